@@ -2,6 +2,7 @@
 
 mod cli;
 mod fresh;
+mod languages;
 mod map;
 mod mcp;
 mod queries;

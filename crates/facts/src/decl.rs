@@ -99,8 +99,8 @@ pub enum DeclKind {
     Parameter,
     /// A type parameter.
     TypeParameter,
-    /// A later store into a variable, or through `self` or `this` into a field. It is bound in
-    /// the scope of what it stores into.
+    /// A later assignment to a variable, or through `self` or `this` into a field. It is bound in
+    /// the scope of what it assigns to.
     Reassignment,
     /// A test such as `isinstance` gives the name the type `ty` between `from` and `until`.
     Narrowing,
@@ -115,7 +115,7 @@ pub enum DeclKind {
 bitflags::bitflags! {
     /// A declaration's modifiers.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Flags: u16 {
+    pub struct Flags: u32 {
         /// It is a node of the graph.
         const SYMBOL = 1;
         /// It has JavaScript's `export`, Rust's `pub`, or Java's `public` or `protected`.
@@ -128,7 +128,7 @@ bitflags::bitflags! {
         const ASYNC = 1 << 4;
         /// Reading it calls it: a getter or a Python property.
         const GETTER = 1 << 5;
-        /// Storing into it calls it.
+        /// Assigning to it calls it.
         const SETTER = 1 << 6;
         /// It is the parameter that holds the receiver: `self`, `cls` or Go's receiver.
         const RECEIVER = 1 << 7;

@@ -87,8 +87,8 @@ pub enum Expr {
     Unary(Unary, ExprId),
     /// A value and the type that it is cast or asserted to.
     Cast(ExprId, ExprId),
-    /// A store of the second into the first, which is a member, an index or a Go channel.
-    /// A store into a name is a declaration instead.
+    /// An assignment of the second to the first, which is a member, an index or a Go channel.
+    /// An assignment to a name is a declaration instead.
     Assign(ExprId, ExprId),
     /// `Base<Arguments>`, as a type or as a callee. Go's `map[K]V` and `chan T` have the names
     /// `map` and `chan` as their base, and Rust's `Item = T` is a [`Self::Named`] argument.

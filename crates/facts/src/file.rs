@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Scope, ScopeId,
-    ScopeKind, SymbolInfo, Text, Texts,
+    ScopeKind, Semantics, SymbolInfo, Text, Texts,
 };
 
 /// What linking must know of every file before it reads any.
@@ -72,7 +72,7 @@ impl FileFacts {
     /// The facts of an empty file, which stand in for those that cannot be had.
     pub fn nothing() -> &'static Self {
         static NOTHING: LazyLock<FileFacts> = LazyLock::new(|| FileFacts {
-            language: Language::Python,
+            language: Language::ALL[0],
             header: Header::default(),
             generated: false,
             build_constraint: Text::EMPTY,
@@ -109,6 +109,12 @@ impl FileFacts {
             problems: Vec::new(),
         });
         &NOTHING
+    }
+
+    /// How its language behaves.
+    #[inline]
+    pub fn semantics(&self) -> &'static Semantics {
+        Semantics::of(self.language)
     }
 
     /// The string.

@@ -10,6 +10,8 @@ pub mod config;
 mod decl;
 mod expr;
 mod file;
+mod languages;
+pub mod semantics;
 mod text;
 
 pub use decl::{
@@ -17,4 +19,5 @@ pub use decl::{
 };
 pub use expr::{Expr, ExprId, List, Literal, Operator, Unary};
 pub use file::{FileFacts, Header};
+pub use semantics::Semantics;
 pub use text::{NameKey, Text, Texts};

@@ -13,7 +13,10 @@ use crate::NodeKind;
 
 const FILE_BITS: u32 = 28;
 const LOCAL_BITS: u32 = 22;
-const KIND_BITS: u32 = 2;
+const KIND_BITS: u32 = 4;
+/// How many of a kind's bits [`NodeId::bits`] has between the file and the node. The rest lead.
+const INNER_KIND_BITS: u32 = 2;
+const _: () = assert!(NodeKind::ALL.len() <= 1 << KIND_BITS);
 const DIGITS: usize = 10;
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
@@ -71,13 +74,34 @@ impl NodeId {
         Self::new(NodeKind::Symbol, file, LocalKey::MODULE)
     }
 
+    /// How many bits a [`Self::sort_key`] has.
+    pub const SORT_KEY_BITS: u32 = FILE_BITS + KIND_BITS + LOCAL_BITS;
+
     /// The id whose [`Self::bits`] these are.
     pub const fn from_bits(bits: u64) -> Self {
-        Self(bits)
+        let file = bits >> (LOCAL_BITS + INNER_KIND_BITS);
+        let kind = (file >> FILE_BITS) << INNER_KIND_BITS
+            | (bits >> LOCAL_BITS) & ((1 << INNER_KIND_BITS) - 1);
+        let file = file & ((1 << FILE_BITS) - 1);
+        Self((file << KIND_BITS | kind) << LOCAL_BITS | bits & ((1 << LOCAL_BITS) - 1))
     }
 
-    /// The id as 52 bits, which sort by file, then kind.
+    /// The id as an integer that is the same in every release. Those of symbols, routes, clients
+    /// and producers have 52 bits, which sort by file, then kind.
     pub const fn bits(self) -> u64 {
+        let kind = (self.0 >> LOCAL_BITS) & ((1 << KIND_BITS) - 1);
+        let file = (kind >> INNER_KIND_BITS) << FILE_BITS | self.file().0 as u64;
+        (file << INNER_KIND_BITS | kind & ((1 << INNER_KIND_BITS) - 1)) << LOCAL_BITS
+            | self.local().0 as u64
+    }
+
+    /// The id whose [`Self::sort_key`] this is.
+    pub const fn from_sort_key(key: u64) -> Self {
+        Self(key)
+    }
+
+    /// An integer that sorts as ids of all kinds do: by file, then kind. It may change in a release.
+    pub const fn sort_key(self) -> u64 {
         self.0
     }
 
@@ -134,7 +158,7 @@ impl Serialize for NodeId {
         if serializer.is_human_readable() {
             serializer.collect_str(self)
         } else {
-            serializer.serialize_u64(self.0)
+            serializer.serialize_u64(self.bits())
         }
     }
 }
@@ -142,7 +166,7 @@ impl Serialize for NodeId {
 impl<'de> Deserialize<'de> for NodeId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if !deserializer.is_human_readable() {
-            return u64::deserialize(deserializer).map(Self);
+            return u64::deserialize(deserializer).map(Self::from_bits);
         }
         let text = String::deserialize(deserializer)?;
         Self::parse(&text).ok_or_else(|| serde::de::Error::custom(format!("`{text}` is not an id")))
@@ -162,6 +186,19 @@ mod tests {
         }
         assert_eq!(NodeId::module(FileKey(1)).to_string(), "sym:0000040000");
         assert_eq!(NodeId::parse("sym:short"), None);
+    }
+
+    #[test]
+    fn an_id_keeps_its_bits() {
+        let id = NodeId::new(NodeKind::Producer, FileKey(5), LocalKey(77));
+        assert_eq!(id.bits(), 5 << 24 | 3 << 22 | 77);
+        for &kind in NodeKind::ALL {
+            let id = NodeId::new(kind, FileKey((1 << FILE_BITS) - 1), LocalKey(77));
+            assert_eq!(
+                [NodeId::from_bits(id.bits()), NodeId::from_sort_key(id.sort_key())],
+                [id; 2]
+            );
+        }
     }
 
     #[test]

@@ -1,11 +1,13 @@
-//! A set of edge types in two bytes.
+//! A set of edge types in four bytes.
 
 use roadsign_model::EdgeType;
 use serde::{Deserialize, Serialize};
 
 /// A set of edge types.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct EdgeTypes(u16);
+pub struct EdgeTypes(u32);
+
+const _: () = assert!(EdgeType::ALL.len() <= u32::BITS as usize);
 
 impl EdgeTypes {
     /// Every type.
@@ -15,7 +17,7 @@ impl EdgeTypes {
     pub const fn of(mut types: &[EdgeType]) -> Self {
         let mut bits = 0;
         while let [first, rest @ ..] = types {
-            bits |= 1 << *first as u16;
+            bits |= 1 << *first as u32;
             types = rest;
         }
         Self(bits)
@@ -23,7 +25,7 @@ impl EdgeTypes {
 
     /// Whether the type is in the set.
     pub const fn contains(self, edge_type: EdgeType) -> bool {
-        self.0 >> edge_type as u16 & 1 == 1
+        self.0 >> edge_type as u32 & 1 == 1
     }
 
     /// Whether the two sets share a type.
@@ -44,6 +46,6 @@ impl EdgeTypes {
 
 impl FromIterator<EdgeType> for EdgeTypes {
     fn from_iter<I: IntoIterator<Item = EdgeType>>(types: I) -> Self {
-        Self(types.into_iter().fold(0, |bits, each| bits | 1 << each as u16))
+        Self(types.into_iter().fold(0, |bits, each| bits | 1 << each as u32))
     }
 }

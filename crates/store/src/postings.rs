@@ -12,7 +12,7 @@ use crate::memo::lock;
 use crate::{Error, Result};
 
 /// How many bits a key has at most.
-pub const KEY_BITS: u32 = 52;
+pub const KEY_BITS: u32 = roadsign_model::NodeId::SORT_KEY_BITS;
 const SHARD_BITS: u32 = 8;
 
 /// An entry of a list. Lists are sorted by both parts, and can hold an entry twice.

@@ -50,7 +50,7 @@ struct Slot {
 
 /// What tells a node from the others of its file.
 fn place(id: NodeId) -> u32 {
-    (id.bits() - NodeId::module(id.file()).bits()) as u32
+    (id.sort_key() - NodeId::module(id.file()).sort_key()) as u32
 }
 
 impl NodeTable {
@@ -116,17 +116,17 @@ pub fn leaving(edges: &[Edge], id: NodeId) -> &[Edge] {
     &from[..from.partition_point(|edge| edge.from == id)]
 }
 
-// An incoming edge is its type, source, strategy and confidence in one word, and then its line.
+// An incoming edge is its type and source in one word, then its strategy, confidence and line.
+const TYPE_SHIFT: u32 = KEY_BITS;
 const CONFIDENCE_BITS: u32 = 2;
-const SOURCE_SHIFT: u32 = 8;
-const TYPE_SHIFT: u32 = SOURCE_SHIFT + KEY_BITS;
+/// No file that is read has as many bytes as this many bits can count.
+const LINE_BITS: u32 = 24;
+const _: () = assert!(Strategy::ALL.len() <= 1 << (u32::BITS - LINE_BITS - CONFIDENCE_BITS));
 
 pub fn incoming_entry(edge: &Edge) -> (u64, Entry) {
-    let packed = (edge.edge_type as u64) << TYPE_SHIFT
-        | edge.from.bits() << SOURCE_SHIFT
-        | (edge.strategy as u64) << CONFIDENCE_BITS
-        | edge.confidence as u64;
-    (edge.to.bits(), (packed, edge.line))
+    let source = (edge.edge_type as u64) << TYPE_SHIFT | edge.from.sort_key();
+    let found = (edge.strategy as u32) << CONFIDENCE_BITS | edge.confidence as u32;
+    (edge.to.sort_key(), (source, found << LINE_BITS | edge.line))
 }
 
 fn of_type(incoming: &List, edge_type: EdgeType) -> impl ExactSizeIterator<Item = Entry> + '_ {
@@ -138,13 +138,14 @@ fn of_type(incoming: &List, edge_type: EdgeType) -> impl ExactSizeIterator<Item 
 pub fn incoming_edges(incoming: &List, to: NodeId, types: EdgeTypes) -> Vec<Edge> {
     let mut edges = Vec::new();
     for edge_type in types.iter() {
-        edges.extend(of_type(incoming, edge_type).map(|(packed, line)| Edge {
-            from: NodeId::from_bits(packed >> SOURCE_SHIFT & ((1 << KEY_BITS) - 1)),
+        edges.extend(of_type(incoming, edge_type).map(|(source, rest)| Edge {
+            from: NodeId::from_sort_key(source & ((1 << KEY_BITS) - 1)),
             edge_type,
-            line,
+            line: rest & ((1 << LINE_BITS) - 1),
             to,
-            strategy: Strategy::ALL[usize::from(packed as u8 >> CONFIDENCE_BITS)],
-            confidence: Confidence::ALL[packed as usize & ((1 << CONFIDENCE_BITS) - 1)],
+            strategy: Strategy::ALL[(rest >> (LINE_BITS + CONFIDENCE_BITS)) as usize],
+            confidence: Confidence::ALL
+                [(rest >> LINE_BITS) as usize & ((1 << CONFIDENCE_BITS) - 1)],
         }));
     }
     edges
@@ -163,7 +164,7 @@ const USES: EdgeTypes = {
 impl Counts {
     /// Takes the counts of some nodes from their new incoming lists, which are in key order.
     pub fn update(&mut self, lists: &[(u64, List)]) {
-        let place_of = |key: u64| place(NodeId::from_bits(key));
+        let place_of = |key: u64| place(NodeId::from_sort_key(key));
         self.0.retain(|count| {
             lists.binary_search_by_key(&count.0, |&(key, _)| place_of(key)).is_err()
         });
@@ -189,9 +190,9 @@ impl Counts {
 
     /// The nodes of `file` that any edge reaches.
     pub fn reached(&self, file: FileKey) -> impl Iterator<Item = NodeId> + '_ {
-        let first = NodeId::module(file).bits();
+        let first = NodeId::module(file).sort_key();
         let nodes = self.0.chunk_by(|a, b| a.0 == b.0);
-        nodes.map(move |same| NodeId::from_bits(first + u64::from(same[0].0)))
+        nodes.map(move |same| NodeId::from_sort_key(first + u64::from(same[0].0)))
     }
 
     pub fn size(&self) -> usize {
@@ -215,7 +216,7 @@ pub struct Named {
 impl Named {
     pub(crate) fn unpack((id, marks): Entry) -> Self {
         Self {
-            id: NodeId::from_bits(id),
+            id: NodeId::from_sort_key(id),
             kind: SymbolKind::ALL[marks as usize >> 2],
             test: marks & 2 != 0,
             generated: marks & 1 != 0,
@@ -247,9 +248,9 @@ pub fn name_entry(node: &Node) -> (u64, Entry) {
         Detail::Symbol(symbol) => {
             let marks =
                 (symbol.kind as u32) << 2 | u32::from(node.test) << 1 | u32::from(node.generated);
-            (name_key(&node.name), (node.id.bits(), marks))
+            (name_key(&node.name), (node.id.sort_key(), marks))
         }
-        _ => (kind_key(node.id.kind()), (node.id.bits(), 0)),
+        _ => (kind_key(node.id.kind()), (node.id.sort_key(), 0)),
     }
 }
 

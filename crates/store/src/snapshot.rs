@@ -189,7 +189,7 @@ impl Snapshot {
             return nodes.filter(|node| node.id.kind() == kind).collect();
         }
         let list = self.list(Table::Names, rows::kind_key(kind));
-        list.entries().filter_map(|(id, _)| self.node(NodeId::from_bits(id))).collect()
+        list.entries().filter_map(|(id, _)| self.node(NodeId::from_sort_key(id))).collect()
     }
 
     /// The symbols with this name in any letter case, sorted by id. It loads no node.
@@ -221,8 +221,8 @@ impl Snapshot {
         if !self.types_in(id).meets(types) {
             return Vec::new();
         }
-        let incoming = self.reader.decoded.incoming.get(id.bits(), || {
-            let list = self.list(Table::Incoming, id.bits());
+        let incoming = self.reader.decoded.incoming.get(id.sort_key(), || {
+            let list = self.list(Table::Incoming, id.sort_key());
             let size = list.size();
             (list, size)
         });

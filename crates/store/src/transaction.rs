@@ -159,7 +159,7 @@ impl Transaction {
 
     /// The edges that reach a node, with all that has been put so far.
     pub fn edges_in(&self, id: NodeId) -> Result<Vec<Edge>> {
-        let list = self.incoming.current(&self.database, id.bits())?;
+        let list = self.incoming.current(&self.database, id.sort_key())?;
         Ok(rows::incoming_edges(&list, id, EdgeTypes::ALL))
     }
 
@@ -213,7 +213,7 @@ impl Transaction {
 
     /// Brings the counts of incoming edges in line with some rewritten lists.
     fn recount(&self, lists: &[(u64, List)]) -> Result<()> {
-        let row = |key: u64| file_row(NodeId::from_bits(key).file());
+        let row = |key: u64| file_row(NodeId::from_sort_key(key).file());
         for same_file in lists.chunk_by(|a, b| row(a.0) == row(b.0)) {
             let key = row(same_file[0].0);
             let mut counts: Counts = self.database.load(Table::Counts, key)?.unwrap_or_default();

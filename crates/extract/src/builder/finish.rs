@@ -17,7 +17,7 @@ fn mix(hash: u64, more: u64) -> u64 {
 impl Builder<'_> {
     pub fn finish(mut self, error_lines: &[u32]) -> FileFacts {
         self.facts.generated = self.is_generated();
-        self.bind_stores();
+        self.bind_assignments();
         self.sort_bindings();
         self.assign_keys();
         self.hash_units();

@@ -1,11 +1,11 @@
-//! What holds where: branches, stores into variables and fields, and narrowing by type tests.
+//! What holds where: branches, assignments to variables and fields, and narrowing by type tests.
 //!
-//! A store may come before the declaration that it stores into, so stores are bound last.
+//! An assignment may come before the declaration that it assigns to, so assignments are bound last.
 
+use roadsign_facts::semantics::InOrder;
 use roadsign_facts::{
     Binding, DeclId, DeclKind, Expr, ExprId, Flags, Operator, ScopeId, ScopeKind, Text, Unary,
 };
-use roadsign_model::Language;
 
 use super::{Builder, Label};
 use crate::syntax::Span;
@@ -14,7 +14,7 @@ use crate::syntax::Span;
 const DEEPEST_TEST: u32 = 8;
 
 /// A reassignment that is not bound yet.
-pub(super) struct Store {
+pub(super) struct Assignment {
     decl: DeclId,
     /// The function, type or module that it is written in.
     writer: DeclId,
@@ -51,18 +51,18 @@ impl Builder<'_> {
         }
     }
 
-    /// Stores into the variable `name`.
+    /// Assigns to the variable `name`.
     pub fn reassign(&mut self, name: Text, value: ExprId) {
         self.reassign_from(self.scope, name, value);
     }
 
-    /// Stores into the variable `name` as `scope` sees it.
+    /// Assigns to the variable `name` as `scope` sees it.
     pub fn reassign_from(&mut self, scope: ScopeId, name: Text, value: ExprId) {
-        self.add_store(name, ExprId::NONE, value, Target::Variable(scope));
+        self.add_assignment(name, ExprId::NONE, value, Target::Variable(scope));
     }
 
-    /// Stores through `self` or `this` into a field of the type whose scope is `class`.
-    pub fn store_field(
+    /// Assigns through `self` or `this` to a field of the type whose scope is `class`.
+    pub fn assign_field(
         &mut self,
         class: ScopeId,
         name: Label,
@@ -70,7 +70,7 @@ impl Builder<'_> {
         value: ExprId,
         whole: &Span,
     ) {
-        self.add_store(
+        self.add_assignment(
             name.text,
             ty,
             value,
@@ -78,71 +78,77 @@ impl Builder<'_> {
         );
     }
 
-    fn add_store(&mut self, name: Text, ty: ExprId, value: ExprId, target: Target) {
+    fn add_assignment(&mut self, name: Text, ty: ExprId, value: ExprId, target: Target) {
         let id = self.add_decl(DeclKind::Reassignment, Flags::empty(), name);
         let decl = self.decl_mut(id);
         (decl.ty, decl.value) = (ty, value);
-        self.stores.push(Store { decl: id, writer: self.facts.scope(self.scope).owner, target });
+        self.assignments.push(Assignment {
+            decl: id,
+            writer: self.facts.scope(self.scope).owner,
+            target,
+        });
     }
 
-    /// Binds each store beside what it stores into.
-    pub(super) fn bind_stores(&mut self) {
-        let mut stores = std::mem::take(&mut self.stores);
+    /// Binds each assignment beside what it assigns to.
+    pub(super) fn bind_assignments(&mut self) {
+        let mut assignments = std::mem::take(&mut self.assignments);
         // A field is declared where the constructor sets it, if it does.
-        stores.sort_by_key(|store| self.facts.decl(store.writer).kind != DeclKind::Constructor);
-        for store in &stores {
-            let scope = match store.target {
-                Target::Variable(scope) => self.declaring_scope(scope, store.decl),
+        assignments.sort_by_key(|assignment| {
+            self.facts.decl(assignment.writer).kind != DeclKind::Constructor
+        });
+        for assignment in &assignments {
+            let scope = match assignment.target {
+                Target::Variable(scope) => self.declaring_scope(scope, assignment.decl),
                 Target::Field { class, line, whole } => {
-                    self.field_scope(class, store.decl, line, &whole)
+                    self.field_scope(class, assignment.decl, line, &whole)
                 }
             };
             let Some(scope) = scope else { continue };
-            let is_outside = self.facts.scope(scope).owner != store.writer;
-            let writer_end = self.facts.decl(store.writer).from;
-            let decl = self.decl_mut(store.decl);
+            let is_outside = self.facts.scope(scope).owner != assignment.writer;
+            let writer_end = self.facts.decl(assignment.writer).from;
+            let decl = self.decl_mut(assignment.decl);
             decl.scope = scope;
             if is_outside && decl.kind == DeclKind::Reassignment {
                 decl.until = decl.until.min(writer_end);
             }
-            self.bind(store.decl);
+            self.bind(assignment.decl);
         }
     }
 
-    fn declaring_scope(&self, from: ScopeId, store: DeclId) -> Option<ScopeId> {
-        let (name, language) = (self.facts.decl(store).name, self.facts.language);
+    fn declaring_scope(&self, from: ScopeId, assignment: DeclId) -> Option<ScopeId> {
+        let (name, semantics) = (self.facts.decl(assignment).name, self.facts.semantics());
         let declares = |&scope: &ScopeId| {
             self.first_bound(scope, name).is_some_and(|first| match self.facts.scope(scope).kind {
                 ScopeKind::Module => true,
-                ScopeKind::Type => language == Language::Java,
-                _ => first < store || language == Language::Python || language.is_script(),
+                ScopeKind::Type => semantics.implicit_this,
+                _ => first < assignment || semantics.bound_in_order != InOrder::Locals,
             })
         };
         // Python's `global` can make a variable that the top level never mentions.
-        let implied = (language == Language::Python).then_some(ScopeId::MODULE);
+        let implied = semantics.assignments_declare_globals.then_some(ScopeId::MODULE);
         self.facts.scopes_from(from).find(declares).or(implied)
     }
 
-    /// The class's scope, if it has the field or the store gives it one. Where fields must be
-    /// declared, the store is into an inherited one, which it must not hide.
+    /// The class's scope, if it has the field or the assignment gives it one. Where fields must be
+    /// declared, the assignment is to an inherited one, which it must not hide.
     fn field_scope(
         &mut self,
         class: ScopeId,
-        store: DeclId,
+        assignment: DeclId,
         line: u32,
         whole: &Span,
     ) -> Option<ScopeId> {
-        if let Some(member) = self.first_bound(class, self.facts.decl(store).name) {
+        if let Some(member) = self.first_bound(class, self.facts.decl(assignment).name) {
             let is_accessor =
                 self.facts.decl(member).flags.intersects(Flags::GETTER | Flags::SETTER);
             return (!is_accessor).then_some(class);
         }
-        if !matches!(self.facts.language, Language::Python | Language::JavaScript) {
+        if !self.facts.semantics().assignments_declare_fields {
             return None;
         }
-        let field = self.decl_mut(store);
+        let field = self.decl_mut(assignment);
         (field.kind, field.flags) = (DeclKind::Field, Flags::SYMBOL);
-        self.add_details(store, self.facts.scope(class).owner, line, whole);
+        self.add_details(assignment, self.facts.scope(class).owner, line, whole);
         Some(class)
     }
 

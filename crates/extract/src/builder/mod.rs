@@ -51,7 +51,7 @@ pub(crate) struct Builder<'s> {
     first_bound: FxHashMap<(ScopeId, Text), DeclId>,
     /// The declarations whose branch has not ended.
     undecided: Vec<DeclId>,
-    stores: Vec<flow::Store>,
+    assignments: Vec<flow::Assignment>,
     type_tests: Vec<flow::TypeTest>,
     /// The outermost function bodies.
     bodies: Vec<Span>,
@@ -102,7 +102,7 @@ impl<'s> Builder<'s> {
             bindings: Vec::with_capacity(names),
             first_bound: FxHashMap::with_capacity_and_hasher(names, Default::default()),
             undecided: Vec::new(),
-            stores: Vec::new(),
+            assignments: Vec::new(),
             type_tests: Vec::new(),
             bodies: Vec::new(),
             unit: 0,

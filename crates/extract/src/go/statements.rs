@@ -68,7 +68,7 @@ impl Lowering<'_, Go> {
         }
     }
 
-    /// Stores into one target of `statement`, or declares it.
+    /// Assigns to one target of `statement`, or declares it.
     fn assign(&mut self, statement: Node<'_>, target: Node<'_>, value: ExprId) {
         if self.text(&target) == "_" {
             return;
@@ -76,7 +76,7 @@ impl Lowering<'_, Go> {
         if !statement.has(Tokens::DEFINE) {
             let target = self.lower(target);
             let value = self.stored(statement, target, value);
-            return self.store(target, value);
+            return self.assign_to(target, value);
         }
         let name = self.label(&target).text;
         match self.first_bound(self.scope, name) {

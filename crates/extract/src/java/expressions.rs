@@ -112,12 +112,12 @@ impl Lowering<'_, Java> {
         let left = node.get(Field::Left);
         let (target, right) = (self.lower(left), self.child(node, Field::Right));
         let value = self.stored(node, target, right);
-        self.store(target, value);
+        self.assign_to(target, value);
         if left.is(Kind::Access) && left.first().is(Kind::This) {
             let is_type = |&scope: &_| self.facts.scope(scope).kind == ScopeKind::Type;
             let class = self.facts.scopes_from(self.scope).find(is_type);
             let name = self.label(&left.last());
-            class.inspect(|&class| self.store_field(class, name, ExprId::NONE, value, &node));
+            class.inspect(|&class| self.assign_field(class, name, ExprId::NONE, value, &node));
         }
         value
     }

@@ -101,7 +101,7 @@ impl<L: FrontEnd> Lowering<'_, L> {
         binary
     }
 
-    /// What the assignment `node` stores: `right`, or for `+=` and the like the whole operation.
+    /// What the assignment `node` assigns: `right`, or for `+=` and the like the whole operation.
     pub fn stored(&mut self, node: Node<'_, L::Kind>, target: ExprId, right: ExprId) -> ExprId {
         if node.has(Tokens::ASSIGN) {
             return right;
@@ -109,8 +109,8 @@ impl<L: FrontEnd> Lowering<'_, L> {
         self.add(Expr::Binary(node.tokens().operator(), target, right), node.line)
     }
 
-    /// Stores `value` into `target`, which is lowered already so that it counts as a use.
-    pub fn store(&mut self, target: ExprId, value: ExprId) {
+    /// Assigns `value` to `target`, which is lowered already so that it counts as a use.
+    pub fn assign_to(&mut self, target: ExprId, value: ExprId) {
         match self.facts.expr(target) {
             Expr::Name(name, _) => self.reassign(name, value),
             _ => _ = self.add_over(Expr::Assign(target, value), target),

@@ -1,4 +1,4 @@
-//! Python's statements: imports, stores, and the control flow that binds names.
+//! Python's statements: imports, assignments, and the control flow that binds names.
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Imported, ScopeId, ScopeKind, Text, Unary};
 
@@ -106,7 +106,7 @@ impl Lowering<'_, Python> {
         true
     }
 
-    /// Stores into a name, a member or a pattern. Only an assignment `statement` makes symbols.
+    /// Assigns to a name, a member or a pattern. Only an assignment `statement` makes symbols.
     fn assign(&mut self, target: Node<'_>, ty: ExprId, value: ExprId, statement: Option<&Span>) {
         match target.kind() {
             Kind::Identifier
@@ -151,13 +151,13 @@ impl Lowering<'_, Python> {
         value: ExprId,
         whole: &Span,
     ) {
-        self.store(place, value);
+        self.assign_to(place, value);
         if let Some((receiver, class)) = self.state.receiver
             && target.is(Kind::Attribute)
             && self.text(&target.first()) == self.facts.text(receiver)
         {
             let name = self.label(&target.last());
-            self.store_field(class, name, ty, value, whole);
+            self.assign_field(class, name, ty, value, whole);
         }
     }
 
@@ -169,7 +169,7 @@ impl Lowering<'_, Python> {
             self.assign_name(&target, ExprId::NONE, value);
         } else {
             // It reads the field first, so it is never what declares one.
-            self.store(place, value);
+            self.assign_to(place, value);
         }
     }
 

@@ -64,7 +64,7 @@ impl<'s> Lowering<'s, Rust> {
         let value = self.stored(node, target, right);
         // `*a = b` leaves `a` as it is.
         if !left.is(Kind::Unary) {
-            self.store(target, value);
+            self.assign_to(target, value);
         }
     }
 

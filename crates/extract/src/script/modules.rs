@@ -125,7 +125,7 @@ impl Lowering<'_, Script> {
         self.in_place(decl, &node)
     }
 
-    /// Lowers a store into `module.exports` or one of its members, if `target` is that.
+    /// Lowers an assignment to `module.exports` or one of its members, if `target` is that.
     pub(super) fn common_export(
         &mut self,
         target: Node<'_>,

@@ -11,7 +11,7 @@ use crate::syntax::{Field, Span, Tokens};
 pub(super) enum Binder {
     /// Declares them with these modifiers: as symbols, if there is a statement for them to span.
     Declare(Flags, Option<Span>),
-    /// Stores into them.
+    /// Assigns to them.
     Assign,
 }
 
@@ -86,7 +86,7 @@ impl Lowering<'_, Script> {
             && (callee.is(Kind::Identifier) || self.text(&callee.get(Field::Object)) == "React")
     }
 
-    /// Binds or stores each name of a pattern, with the part of `value` that it takes.
+    /// Binds or assigns each name of a pattern, with the part of `value` that it takes.
     pub(super) fn pattern(&mut self, node: Node<'_>, value: ExprId, binder: &Binder) {
         match (node.kind(), binder) {
             (Kind::Identifier, &Binder::Declare(flags, whole)) => {
@@ -110,7 +110,7 @@ impl Lowering<'_, Script> {
             (Kind::Spread, _) => self.pattern(node.first(), value, binder),
             (_, Binder::Assign) => {
                 let target = self.lower(node);
-                self.store(target, value);
+                self.assign_to(target, value);
             }
             _ => {}
         }
@@ -164,10 +164,10 @@ impl Lowering<'_, Script> {
             self.lower(right)
         };
         let value = self.stored(node, target, value);
-        self.store(target, value);
+        self.assign_to(target, value);
         if let Some(class) = class {
             let name = self.label(&left.last());
-            self.store_field(class, name, ExprId::NONE, value, &node);
+            self.assign_field(class, name, ExprId::NONE, value, &node);
         }
         value
     }

@@ -1,7 +1,7 @@
 //! What a type expression says about a value.
 
+use roadsign_facts::semantics::Index;
 use roadsign_facts::{DeclKind, Expr, ExprId, Literal, NameKey, Operator, Unary};
-use roadsign_model::Language;
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Path, Step, Values};
@@ -25,7 +25,7 @@ impl<'a> Evaluator<'a> {
         match facts.expr(expr) {
             Expr::Name(..) | Expr::Member(..) => self.applied(file, expr, &[]),
             Expr::Generic(base, arguments) => self.applied(file, base, facts.list(arguments)),
-            Expr::Index(object, index) if facts.language.is_script() => {
+            Expr::Index(object, index) if facts.semantics().index == Index::Member => {
                 self.indexed_type(file, object, index)
             }
             Expr::Index(base, index) => match facts.expr(index) {
@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn key_of(&mut self, file: FileId, expr: ExprId) -> Option<Value> {
         let facts = self.shape(file);
         match facts.expr(expr) {
-            _ if !facts.language.is_script() => None,
+            _ if facts.semantics().index != Index::Member => None,
             Expr::Str(text) => Some(Value::Key(facts.key(text))),
             Expr::Member(..) => {
                 let member = self.evaluate(file, expr).origin?;
@@ -124,7 +124,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn instantiated(&mut self, file: FileId, ty: Meaning, arguments: &[Value]) -> Value {
-        if let Some(alias) = ty.origin.and_then(|origin| self.python_alias(origin)) {
+        if let Some(alias) =
+            ty.origin.and_then(|origin| self.resolver(origin.file).aliased_type(self, origin))
+        {
             return alias;
         }
         match ty.value {
@@ -150,25 +152,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// What a Python variable stands for as a type: `T = TypeVar(...)`, or `Ids = list[Id]`.
-    fn python_alias(&mut self, variable: DeclRef) -> Option<Value> {
-        let (facts, decl) = (self.shape(variable.file), self.decl(variable));
-        if facts.language != Language::Python || decl.kind != DeclKind::Variable {
-            return None;
-        }
-        let Expr::Call(callee, arguments) = facts.expr(decl.value) else {
-            return Some(self.annotation(variable.file, decl.value));
-        };
-        let maker = self.evaluate(variable.file, callee).value;
-        match (self.simple_name(maker)?, facts.list(arguments)) {
-            ("TypeVar", _) => Some(Value::Parameter(variable)),
-            ("NewType", &[_, base]) => Some(self.annotation(variable.file, base)),
-            _ => None,
-        }
-    }
-
     fn external_type(&mut self, file: FileId, path: Path, arguments: &[Value]) -> Value {
-        let (name, library) = (self.arena.node(path).name, self.rules(file).library());
+        let (name, library) = (self.arena.node(path).name, self.resolver(file).library());
         let first = arguments.first().copied().unwrap_or_default();
         if library.opaque.has(name.key) {
             return Value::Unknown;
@@ -176,27 +161,9 @@ impl<'a> Evaluator<'a> {
         if library.transparent.has(name.key) {
             return first;
         }
-        match (self.shape(file).language, name.text) {
-            (Language::Python, "Union") => self.arena.union(arguments),
-            (Language::Python, "type" | "Type") => match self.bound_of(first) {
-                Value::Instance(class, _) if !matches!(first, Value::Parameter(_)) => {
-                    Value::Type(class)
-                }
-                _ => self.builtin(file, "Class", &[first]),
-            },
-            (Language::Python, "tuple" | "Tuple")
-                if arguments.get(1).is_some_and(|&it| it != Value::Unknown) =>
-            {
-                Value::Tuple(self.arena.list(arguments))
-            }
-            (Language::TypeScript, "ReturnType") => self.result_of(first),
-            (Language::TypeScript, "InstanceType") => self.instance_of(first),
-            (Language::TypeScript, "Awaited") => self.awaited(file, first),
-            (Language::TypeScript, "undefined" | "null" | "void" | "never") => Value::Null,
-            _ => {
-                Value::External(self.arena.called(path, Step::Instance), self.arena.list(arguments))
-            }
-        }
+        self.resolver(file).special_type(self, file, name.text, arguments).unwrap_or_else(|| {
+            Value::External(self.arena.called(path, Step::Instance), self.arena.list(arguments))
+        })
     }
 
     /// An instance of a value that is a type. Anything else stays as it is.

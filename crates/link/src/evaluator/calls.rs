@@ -1,7 +1,6 @@
 //! Which function a call runs, and what it gives.
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
-use roadsign_model::Language;
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Step, Values};
@@ -42,10 +41,8 @@ impl<'a> Evaluator<'a> {
         let facts = self.shape(file);
         let (callee, arguments) = self.call_parts(file, call);
         let meaning = match (facts.expr(call), facts.expr(callee)) {
-            (_, Expr::This(_) | Expr::Super(_)) if facts.language != Language::Python => {
-                self.chained_constructor(file, callee)
-            }
-            (Expr::New(..), _) if facts.language == Language::Java => {
+            (_, Expr::This(_) | Expr::Super(_)) => self.chained_constructor(file, callee),
+            (Expr::New(..), _) if facts.semantics().keeps_calls_apart() => {
                 self.denote(file, callee, Space::Type)
             }
             (Expr::New(..), _) => {
@@ -54,7 +51,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => self
                 .denote(file, callee, Space::Call)
-                .and_then(|meaning| self.rules(file).choose(self, file, meaning, call)),
+                .and_then(|meaning| self.resolver(file).choose(self, file, meaning, call)),
         };
         meaning.map_or_else(Callee::default, |meaning| self.settle(file, meaning, arguments))
     }
@@ -140,7 +137,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn constructor(&mut self, file: FileId, class: DeclRef, arguments: &[ExprId]) -> Value {
-        let inherits = self.rules(class.file).is_dynamic() || self.name_of(class).text.is_empty();
+        let inherits = self.semantics(class.file).is_dynamic || self.name_of(class).text.is_empty();
         for each in self.line_from(Value::Instance(class, Values::EMPTY)) {
             let Value::Instance(owner, bindings) = each else { continue };
             let candidates = self.constructors(owner);
@@ -165,7 +162,7 @@ impl<'a> Evaluator<'a> {
         let callee = self.callee(file, call);
         let Some(meaning) = callee.meaning else { return Meaning::default() };
         let (head, arguments) = self.call_parts(file, call);
-        if let Some(result) = self.rules(file).special_result(self, file, meaning, arguments) {
+        if let Some(result) = self.resolver(file).special_result(self, file, meaning, arguments) {
             return result.into();
         }
         let result = match (self.as_function(file, meaning.value), meaning.value) {
@@ -202,7 +199,7 @@ impl<'a> Evaluator<'a> {
         let Value::External(path, _) = callee else { return Meaning::default() };
         let (facts, node) = (self.shape(file), self.arena.node(path));
         let (head, arguments) = self.call_parts(file, call);
-        if self.rules(file).library().wrappers.has(node.name.key)
+        if self.resolver(file).library().wrappers.has(node.name.key)
             && let Some(&wrapped) = arguments.first()
         {
             return self.evaluate(file, wrapped);
@@ -211,8 +208,8 @@ impl<'a> Evaluator<'a> {
         if is_new && let Expr::Generic(..) = facts.expr(head) {
             return self.annotation(file, head).into();
         }
-        let is_type =
-            facts.language == Language::Python && node.name.text.starts_with(char::is_uppercase);
+        let is_type = facts.semantics().capitalised_calls_construct
+            && node.name.text.starts_with(char::is_uppercase);
         let step = if node.step == Step::Name && (is_new || is_type) {
             Step::Instance
         } else {

@@ -135,7 +135,7 @@ impl Evaluator<'_> {
     /// The function type that is expected where `function` is written.
     fn expected_function(&mut self, function: DeclRef) -> Value {
         let (facts, decl) = (self.shape(function.file), self.decl(function));
-        if !facts.language.is_script() && !facts.text(decl.name).is_empty() {
+        if !facts.semantics().functions_are_expressions && !facts.text(decl.name).is_empty() {
             return Value::Unknown;
         }
         let Some(&written) = self.positions(function.file).written.get(&function.decl) else {
@@ -227,7 +227,7 @@ impl Evaluator<'_> {
         let callee = self.callee(file, call);
         let value = callee.meaning.unwrap_or_default().value;
         if let Value::External(path, _) = value
-            && self.rules(file).library().wrappers.has(self.arena.node(path).name.key)
+            && self.resolver(file).library().wrappers.has(self.arena.node(path).name.key)
         {
             return self.expected(file, call);
         }

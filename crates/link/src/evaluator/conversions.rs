@@ -15,7 +15,7 @@ fn is_throwable(name: &str) -> bool {
 impl<'a> Evaluator<'a> {
     /// Whether `value` is of a library type that has no subtypes.
     pub(super) fn is_closed(&self, file: FileId, value: Value) -> bool {
-        let conversions = &self.rules(file).library().conversions;
+        let conversions = &self.resolver(file).library().conversions;
         self.simple_name(value).is_some_and(|name| conversions.contains_key(name))
     }
 
@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
             (.., None) if wanted_name == THROWABLE => cost::UNLIKELY,
             (.., None) => cost::UNSURE,
             (Value::External(_, ours), Value::External(_, theirs), Some(name))
-                if name == wanted_name && name == self.rules(file).array() =>
+                if name == wanted_name && name == self.semantics(file).list_type =>
             {
                 let [ours, theirs] = [ours, theirs].map(|list| self.arena.item(list, 0));
                 self.deeper(|this| this.conversion_cost(file, ours, theirs))
@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
         wanted: Value,
         wanted_name: &str,
     ) -> u32 {
-        let library = self.rules(file).library();
+        let library = self.resolver(file).library();
         let mut is_all_known = true;
         for (distance, each) in (0..).zip(self.line_from(actual)) {
             let name = self.type_name(each).unwrap_or_default();
@@ -94,6 +94,6 @@ impl<'a> Evaluator<'a> {
         let is_certain =
             is_all_known || self.is_closed(file, wanted) || matches!(wanted, Value::Instance(..));
         // TypeScript's types fit by their shape.
-        if is_certain && !self.rules(file).is_dynamic() { cost::WRONG } else { cost::DOUBTFUL }
+        if is_certain && !self.semantics(file).is_dynamic { cost::WRONG } else { cost::DOUBTFUL }
     }
 }

@@ -1,7 +1,6 @@
 //! What a declaration stands for.
 
 use roadsign_facts::{Binding, Decl, DeclKind, Expr, ExprId, FileFacts, Flags};
-use roadsign_model::Language;
 
 use super::{Decls, Evaluator, Meaning, Space};
 use crate::value::{Few, Values};
@@ -20,7 +19,7 @@ impl<'a> Evaluator<'a> {
     pub fn meaning_of(&mut self, at: DeclRef, space: Space) -> Meaning {
         let decl = self.decl(at);
         let value = match decl.kind {
-            DeclKind::Module => self.rules(at.file).module(self, at),
+            DeclKind::Module => self.resolver(at.file).module(self, at),
             DeclKind::Class | DeclKind::Interface | DeclKind::Enum | DeclKind::Alias => {
                 Value::Type(at)
             }
@@ -33,14 +32,14 @@ impl<'a> Evaluator<'a> {
             _ => {
                 let passes_space = matches!(decl.kind, DeclKind::Import | DeclKind::Export);
                 let as_type = passes_space && space == Space::Type;
-                if decl.kind == DeclKind::Import && self.shape(at.file).language == Language::Java {
-                    return self.stored(at, decl, space);
+                if decl.kind == DeclKind::Import && self.semantics(at.file).keeps_calls_apart() {
+                    return self.bound_value(at, decl, space);
                 }
                 let space = if as_type { Space::Type } else { Space::Value };
                 return self.memoised(
                     |memo| &mut memo.decls,
                     (at, as_type),
-                    |this| this.stored(at, decl, space),
+                    |this| this.bound_value(at, decl, space),
                 );
             }
         };
@@ -54,8 +53,9 @@ impl<'a> Evaluator<'a> {
         if decls.len() == 1 && kind != DeclKind::Reassignment {
             return self.meaning_of(latest, space);
         }
-        let rules = self.rules(latest.file);
-        let built: Decls = decls.iter().copied().filter(|&it| rules.is_built(self, it)).collect();
+        let resolver = self.resolver(latest.file);
+        let built: Decls =
+            decls.iter().copied().filter(|&it| resolver.is_built(self, it)).collect();
         if !built.is_empty() && built.len() < decls.len() {
             return self.meaning_of_all(&built, space);
         }
@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
         if let Some(variable) = variable.filter(|_| kind == DeclKind::Reassignment) {
             let meaning = self.meaning_of(variable, space);
             let is_fixed =
-                self.decl(variable).ty != ExprId::NONE || !self.rules(latest.file).is_dynamic();
+                self.decl(variable).ty != ExprId::NONE || !self.semantics(latest.file).is_dynamic;
             if is_fixed && meaning.value != Value::Unknown {
                 return meaning;
             }
@@ -80,9 +80,9 @@ impl<'a> Evaluator<'a> {
         Meaning { value: self.arena.union(&values), origin }
     }
 
-    /// The variable, field or parameter that `store` declares or stores into.
-    pub(crate) fn variable_of(&mut self, store: DeclRef) -> Option<DeclRef> {
-        let (facts, decl) = (self.shape(store.file), self.decl(store));
+    /// The variable, field or parameter that `assignment` declares or assigns to.
+    pub(crate) fn variable_of(&mut self, assignment: DeclRef) -> Option<DeclRef> {
+        let (facts, decl) = (self.shape(assignment.file), self.decl(assignment));
         let bound = facts.bound(decl.scope, facts.key(decl.name));
         let is_variable = |binding: &&Binding| {
             matches!(
@@ -90,14 +90,13 @@ impl<'a> Evaluator<'a> {
                 DeclKind::Variable | DeclKind::Field | DeclKind::Parameter
             )
         };
-        // Only Rust declares a name again in the same scope.
-        let found = match facts.language {
-            Language::Rust => {
-                bound[..bound.partition_point(|it| it.decl <= store.decl)].iter().rfind(is_variable)
-            }
-            _ => bound.iter().find(is_variable),
+        let found = match facts.semantics().redeclares_variables {
+            true => bound[..bound.partition_point(|it| it.decl <= assignment.decl)]
+                .iter()
+                .rfind(is_variable),
+            false => bound.iter().find(is_variable),
         };
-        found.map(|binding| store.sibling(binding.decl))
+        found.map(|binding| assignment.sibling(binding.decl))
     }
 
     /// The function or type that stands for several namesakes: the implementation among overloads,
@@ -126,13 +125,13 @@ impl<'a> Evaluator<'a> {
             .map(|(_, definition)| definition)
     }
 
-    fn stored(&mut self, at: DeclRef, decl: &'a Decl, space: Space) -> Meaning {
+    fn bound_value(&mut self, at: DeclRef, decl: &'a Decl, space: Space) -> Meaning {
         let facts = self.shape(at.file);
         let own = |value| Meaning { value, origin: Some(at) };
         match decl.kind {
             DeclKind::Import => {
                 let import = &facts.imports[decl.detail as usize];
-                self.rules(at.file).import(self, at.file, import, space).unwrap_or_default()
+                self.resolver(at.file).import(self, at.file, import, space).unwrap_or_default()
             }
             DeclKind::Export => {
                 let meaning = self.denote(at.file, decl.value, space).unwrap_or_default();
@@ -146,9 +145,7 @@ impl<'a> Evaluator<'a> {
             _ => {
                 let declared = self.annotation(at.file, decl.ty);
                 if declared != Value::Unknown
-                    || decl.ty != ExprId::NONE
-                        && facts.language != Language::Python
-                        && facts.language != Language::Java
+                    || decl.ty != ExprId::NONE && !facts.semantics().infers_past_vague_annotations
                 {
                     return own(declared);
                 }
@@ -171,14 +168,16 @@ impl<'a> Evaluator<'a> {
             return self.builtin(at.file, "dict", &[]);
         }
         let declared = self.annotation(at.file, decl.ty);
-        if decl.flags.contains(Flags::VARIADIC) && !self.shape(at.file).language.is_script() {
+        if decl.flags.contains(Flags::VARIADIC)
+            && !self.semantics(at.file).variadic_type_is_the_list
+        {
             return self.array_of(at.file, declared);
         }
         if decl.ty != ExprId::NONE {
             return declared;
         }
-        if let Some(fixture) = self.fixture_for(at) {
-            let result = self.result_of(Value::Function(fixture, Values::EMPTY));
+        if let Some(provider) = self.provider_of(at) {
+            let result = self.result_of(Value::Function(provider, Values::EMPTY));
             let is_generator = matches!(
                 self.simple_name(result),
                 Some("Generator" | "Iterator" | "AsyncGenerator" | "AsyncIterator")
@@ -189,6 +188,11 @@ impl<'a> Evaluator<'a> {
             Value::Unknown => self.evaluate(at.file, decl.value).value,
             expected => expected,
         }
+    }
+
+    /// The function whose result a framework passes as `parameter`, going by its name alone.
+    pub fn provider_of(&mut self, parameter: DeclRef) -> Option<DeclRef> {
+        self.resolver(parameter.file).provider_of(self, parameter)
     }
 
     /// What `self` is inside a type or an `impl` block.
@@ -205,7 +209,7 @@ impl<'a> Evaluator<'a> {
     /// expression: `org.springframework.stereotype.Service`, or `celery.Celery().task`.
     pub fn decorators(&mut self, at: DeclRef) -> Vec<(ExprId, Value)> {
         let facts = self.shape(at.file);
-        let space = if facts.language == Language::Java { Space::Type } else { Space::Value };
+        let space = if facts.semantics().has_annotations() { Space::Type } else { Space::Value };
         let resolve = |&decorator: &ExprId| {
             let head = match facts.expr(decorator) {
                 Expr::Call(callee, _) => callee,

@@ -1,7 +1,7 @@
 //! What an expression is worth.
 
+use roadsign_facts::semantics::{Index, Namespaces};
 use roadsign_facts::{Expr, ExprId, List, Literal, Operator, Unary};
-use roadsign_model::Language;
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Step};
@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
         match self.evaluate(file, object) {
             // A Rust function has no members, but a module may share its name.
             Meaning { value: Value::Function(..), .. }
-                if self.shape(file).language == Language::Rust =>
+                if self.semantics(file).namespaces == Namespaces::FieldsApart =>
             {
                 self.receiver(file, object, Space::Type)
             }
@@ -70,13 +70,13 @@ impl<'a> Evaluator<'a> {
             Expr::Module(import) => {
                 let import = &facts.imports[import as usize];
                 return self
-                    .rules(file)
+                    .resolver(file)
                     .import(self, file, import, Space::Value)
                     .unwrap_or_default();
             }
             Expr::Named(_, value) | Expr::Assign(_, value) => return self.evaluate(file, value),
             Expr::Call(..) | Expr::New(..) => return self.call_result(file, expr),
-            Expr::Cast(value, ty) => match self.rules(file).cast(self, file, value, ty) {
+            Expr::Cast(value, ty) => match self.resolver(file).cast(self, file, value, ty) {
                 Value::Unknown => return self.evaluate(file, value),
                 cast => cast,
             },
@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
                 self.element(file, values)
             }
             Expr::Object(ty, _) if ty != ExprId::NONE => self.annotation(file, ty),
-            Expr::Object(..) if facts.language == Language::Go => self.expected(file, expr),
+            Expr::Object(..) if facts.semantics().elides_literal_types => self.expected(file, expr),
             Expr::Object(..) => Value::Object(file, expr),
             Expr::ArrayOf(_) => self.annotation(file, expr),
             Expr::Array(items) => {
@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
     fn any_of(&mut self, file: FileId, list: List) -> Value {
         let items = self.shape(file).list(list).iter().take(MOST_SAMPLED);
         let values: Few = items.map(|&item| self.evaluate(file, item).value).collect();
-        if !self.rules(file).is_dynamic() {
+        if !self.semantics(file).is_dynamic {
             // All branches have one type, so the first that is known will do.
             let known = values.iter().find(|value| !matches!(value, Value::Unknown | Value::Null));
             return known.copied().unwrap_or_default();
@@ -139,7 +139,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn binary(&mut self, file: FileId, operator: Operator, left: ExprId, right: ExprId) -> Meaning {
-        let is_dynamic = self.rules(file).is_dynamic();
+        let is_dynamic = self.semantics(file).is_dynamic;
         let value = match operator {
             Operator::Or if is_dynamic => {
                 let (left, right) = (self.evaluate(file, left), self.evaluate(file, right));
@@ -171,7 +171,7 @@ impl<'a> Evaluator<'a> {
         match left {
             _ if width(right) > width(left) => right,
             // Python lets a type define what its operators give.
-            Value::Instance(..) | Value::Parameter(_) if self.rules(file).is_dynamic() => {
+            Value::Instance(..) | Value::Parameter(_) if self.semantics(file).is_dynamic => {
                 Value::Unknown
             }
             _ if matches!(self.simple_name(left), Some("byte" | "short" | "char")) => {
@@ -257,7 +257,7 @@ impl<'a> Evaluator<'a> {
                 self.arena.union(&results)
             }
             // Go's `value, ok := ...` and `value, err := ...` of a library.
-            _ if self.shape(file).language == Language::Go => {
+            _ if self.semantics(file).several_results => {
                 if at == 0 {
                     value
                 } else {
@@ -272,7 +272,9 @@ impl<'a> Evaluator<'a> {
         let (facts, receiver) = (self.shape(file), self.evaluate(file, object));
         match (receiver.value, facts.expr(index)) {
             // Type arguments, in Python and Go.
-            (Value::Type(_) | Value::Function(..), _) if !facts.language.is_script() => {
+            (Value::Type(_) | Value::Function(..), _)
+                if facts.semantics().index != Index::Member =>
+            {
                 return receiver;
             }
             (Value::External(path, known), _)
@@ -283,7 +285,7 @@ impl<'a> Evaluator<'a> {
             (Value::Tuple(items), Expr::Literal(Literal::Int, text)) => {
                 return self.arena.item(items, facts.text(text).parse().unwrap_or(0)).into();
             }
-            (_, Expr::Str(text)) if facts.language.is_script() => {
+            (_, Expr::Str(text)) if facts.semantics().index == Index::Member => {
                 let name = self.name(file, text);
                 let member = self.find_member(file, receiver.value, name, Space::Value);
                 if let Some(member) = member.filter(|member| member.origin.is_some()) {

@@ -48,23 +48,23 @@ impl<'a> Evaluator<'a> {
 
     /// The name that needs no import.
     pub(crate) fn global(&mut self, file: FileId, name: Name<'a>) -> Value {
-        let root = self.arena.path_of(self.rules(file).prelude().iter().copied());
+        let root = self.arena.path_of(self.semantics(file).prelude.iter().copied());
         self.external_member(file, root, Values::EMPTY, name, Value::Unknown)
     }
 
     /// An instance of a type of the language's own.
     pub(crate) fn builtin(&mut self, file: FileId, name: &'a str, arguments: &[Value]) -> Value {
-        let root = self.arena.path_of(self.rules(file).prelude().iter().copied());
+        let root = self.arena.path_of(self.semantics(file).prelude.iter().copied());
         let ty = self.arena.path(Some(root), Name::new(name));
         Value::External(self.arena.called(ty, Step::Instance), self.arena.list(arguments))
     }
 
     pub(crate) fn string(&mut self, file: FileId) -> Value {
-        self.rules(file).string(self, file)
+        self.resolver(file).string(self, file)
     }
 
     pub(crate) fn array_of(&mut self, file: FileId, element: Value) -> Value {
-        self.builtin(file, self.rules(file).array(), &[element])
+        self.builtin(file, self.semantics(file).list_type, &[element])
     }
 
     /// Whether `value` is the member `name` of something external that no table knows.
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         receiver: Value,
     ) -> Value {
-        let (owner, library) = (self.arena.node(path), self.rules(file).library());
+        let (owner, library) = (self.arena.node(path), self.resolver(file).library());
         let own = (owner.step != Step::Result).then(|| library.member(owner.name.key, name.key));
         let member = own.flatten().or_else(|| library.member(EVERY_TYPE, name.key));
         let path = self.arena.path(Some(path), name);
@@ -108,8 +108,8 @@ impl<'a> Evaluator<'a> {
         receiver: Value,
         name: Name<'a>,
     ) -> Option<Value> {
-        let member = self.rules(file).library().member(EVERY_TYPE, name.key)?;
-        let root = self.arena.path_of(self.rules(file).prelude().iter().copied());
+        let member = self.resolver(file).library().member(EVERY_TYPE, name.key)?;
+        let root = self.arena.path_of(self.semantics(file).prelude.iter().copied());
         let path = self.arena.path(Some(root), name);
         Some(self.table_member(file, path, member, Values::EMPTY, receiver))
     }

@@ -1,7 +1,6 @@
 //! What a function takes and gives.
 
 use roadsign_facts::{DeclKind, ExprId, Flags};
-use roadsign_model::Language;
 
 use super::{Decls, Evaluator, Space};
 use crate::value::{Few, Name};
@@ -52,7 +51,7 @@ impl Evaluator<'_> {
                 Value::Signature(self.arena.list(&parts))
             }
             Value::Instance(..) | Value::External(..) => {
-                let name = self.rules(file).call_method(self, value);
+                let name = self.resolver(file).call_method(self, value);
                 let method = self.find_member(file, value, name, Space::Call).unwrap_or_default();
                 match method.value {
                     Value::Function(..) | Value::Signature(_) => method.value,
@@ -88,7 +87,9 @@ impl Evaluator<'_> {
     pub(crate) fn argument_type(&mut self, parameter: DeclRef) -> Value {
         let decl = self.decl(parameter);
         let declared = self.annotation(parameter.file, decl.ty);
-        if decl.flags.contains(Flags::VARIADIC) && self.shape(parameter.file).language.is_script() {
+        if decl.flags.contains(Flags::VARIADIC)
+            && self.semantics(parameter.file).variadic_type_is_the_list
+        {
             return self.element(parameter.file, declared);
         }
         declared
@@ -112,14 +113,16 @@ impl Evaluator<'_> {
         let (file, decl) = (function.file, self.decl(function));
         let declared = self.annotation(file, decl.ty);
         let is_lambda = self.name_of(function).text.is_empty();
-        if decl.ty != ExprId::NONE || !(is_lambda || self.rules(file).is_dynamic()) {
+        if decl.ty != ExprId::NONE || !(is_lambda || self.semantics(file).is_dynamic) {
             return declared;
         }
         let body = self.body(function);
         let value = self.evaluate(file, body).value;
-        if decl.flags.contains(Flags::ASYNC) && self.shape(file).language != Language::Python {
+        if decl.flags.contains(Flags::ASYNC)
+            && let Some(wrapper) = self.semantics(file).async_result
+        {
             let settled = self.awaited(file, value);
-            return self.builtin(file, "Promise", &[settled]);
+            return self.builtin(file, wrapper, &[settled]);
         }
         value
     }

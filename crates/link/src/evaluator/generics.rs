@@ -1,7 +1,7 @@
 //! Type parameters: binding them, inferring them, and putting their values in.
 
+use roadsign_facts::semantics::Index;
 use roadsign_facts::{DeclKind, Expr, ExprId};
-use roadsign_model::Language;
 
 use super::{Decls, Evaluator};
 use crate::value::{Few, Values};
@@ -21,7 +21,7 @@ impl Evaluator<'_> {
     pub(crate) fn type_parameters(&mut self, owner: DeclRef) -> Decls {
         let facts = self.shape(owner.file);
         let mut parameters = self.members_of_kind(owner, DeclKind::TypeParameter);
-        if parameters.is_empty() && facts.language == Language::Python {
+        if parameters.is_empty() && facts.semantics().bases_declare_type_parameters {
             // `class Box(Generic[T])` declares its parameters by mentioning them.
             let bases = self.info(owner).map_or(&[][..], |info| facts.list(info.extends));
             for &base in bases.iter().rev() {
@@ -243,10 +243,12 @@ impl Evaluator<'_> {
         let facts = self.shape(file);
         let stated = match &facts.exprs[callee.0 as usize] {
             Expr::Generic(_, stated) => facts.list(*stated),
-            Expr::Index(_, index) if facts.language == Language::Go => match facts.expr(*index) {
-                Expr::Tuple(stated) => facts.list(stated),
-                _ => std::slice::from_ref(index),
-            },
+            Expr::Index(_, index) if facts.semantics().index == Index::TypeOrCallArguments => {
+                match facts.expr(*index) {
+                    Expr::Tuple(stated) => facts.list(stated),
+                    _ => std::slice::from_ref(index),
+                }
+            }
             _ => return Few::new(),
         };
         let parameters: Few = match function {

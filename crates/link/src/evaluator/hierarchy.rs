@@ -1,7 +1,7 @@
 //! A type's bases, in the order that members are looked for.
 
+use roadsign_facts::semantics::MemberOrder;
 use roadsign_facts::{DeclKind, Expr};
-use roadsign_model::Language;
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
                 }
             }
         }
-        bases.extend(self.rules(class.file).implied_bases(self, class));
+        bases.extend(self.resolver(class.file).implied_bases(self, class));
         bases.retain(|base| match *base {
             Value::Instance(base, _) => base != class,
             Value::External(..) => true,
@@ -75,16 +75,14 @@ impl Evaluator<'_> {
     fn linearise(&mut self, class: DeclRef) -> Values {
         let bases = self.bases(class);
         let mut lines: Vec<_> = bases.iter().map(|&base| self.line_from(base)).collect();
-        let mut order = match self.shape(class.file).language {
+        let mut order = match self.semantics(class.file).member_order {
             _ if lines.len() < 2 => lines.pop().unwrap_or_default(),
-            Language::Python => {
+            MemberOrder::C3 => {
                 lines.push(bases.to_vec());
                 merge(lines)
             }
-            // Go promotes the shallowest embedded member.
-            Language::Go => [bases.to_vec(), lines.concat()].concat(),
-            _ => {
-                // A class's method wins over any interface's.
+            MemberOrder::ShallowestFirst => [bases.to_vec(), lines.concat()].concat(),
+            MemberOrder::ClassesFirst => {
                 let mut order = merge(lines);
                 order.sort_by_cached_key(|&each| {
                     matches!(each, Value::Instance(ty, _) if self.decl(ty).kind == DeclKind::Interface)

@@ -1,7 +1,7 @@
 //! Finds a member of a module, a type, an instance or an object literal.
 
+use roadsign_facts::semantics::Literals;
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags, ScopeId};
-use roadsign_model::Language;
 
 use super::{Decls, Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Step, Values};
@@ -43,13 +43,13 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
-        let rules = self.rules(file);
-        if let Some(special) = rules.special_member(self, file, receiver, name, space) {
+        let resolver = self.resolver(file);
+        if let Some(special) = resolver.special_member(self, file, receiver, name, space) {
             return Some(special);
         }
         let found = match receiver {
             Value::Module(module) => {
-                return self.rules(module.file).export(self, module, name, space);
+                return self.resolver(module.file).export(self, module, name, space);
             }
             Value::External(path, arguments) => {
                 Some(self.external_member(file, path, arguments, name, receiver).into())
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
         };
         found
             .or_else(|| self.universal_member(file, receiver, name).map(Meaning::from))
-            .or_else(|| rules.last_member(self, file, receiver, name))
+            .or_else(|| resolver.last_member(self, file, receiver, name))
     }
 
     fn members_of(
@@ -148,7 +148,7 @@ impl<'a> Evaluator<'a> {
                 let Some(member) = self.own_member(ancestor, this, name, space, side) else {
                     continue;
                 };
-                // A field that is only stored into here may have its type on a base.
+                // A field that is only assigned to here may have its type on a base.
                 found =
                     Some(Meaning { origin: found.map_or(member.origin, |it| it.origin), ..member });
                 if is_settled(found) {
@@ -168,7 +168,7 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
-        let (library, mut guess) = (self.rules(file).library(), None);
+        let (library, mut guess) = (self.resolver(file).library(), None);
         for base in self.line_from(instance) {
             let Value::External(path, arguments) = base else { continue };
             let node = self.arena.node(path);
@@ -196,9 +196,9 @@ impl<'a> Evaluator<'a> {
         side: Side,
     ) -> Option<Meaning> {
         let Value::Instance(class, _) = instance else { return None };
-        let rules = self.rules(class.file);
+        let resolver = self.resolver(class.file);
         let mut decls = self.declared_members(class, name, space);
-        if self.shape(class.file).language.is_script() {
+        if self.semantics(class.file).statics_stand_apart {
             let is_static = side == Side::Static;
             decls.retain(|&mut each| {
                 let decl = self.decl(each);
@@ -207,7 +207,7 @@ impl<'a> Evaluator<'a> {
             });
         }
         if decls.is_empty() {
-            let found = rules.outside_member(self, instance, name, space)?;
+            let found = resolver.outside_member(self, instance, name, space)?;
             return Some(self.seen_through(found, instance, this));
         }
         let meaning = self.meaning_of_all(&decls, space);
@@ -229,7 +229,7 @@ impl<'a> Evaluator<'a> {
             let decl = facts.decl(binding.decl);
             !matches!(decl.kind, DeclKind::TypeParameter | DeclKind::Narrowing)
                 && !decl.flags.contains(Flags::SETTER)
-                && super::names::fits(decl.kind, space, facts.language)
+                && super::names::fits(decl.kind, space, facts.semantics().namespaces)
         });
         bound.map(|binding| owner.sibling(binding.decl)).collect()
     }
@@ -255,7 +255,7 @@ impl<'a> Evaluator<'a> {
     fn entry(&mut self, file: FileId, object: ExprId, name: Name<'a>) -> Option<Meaning> {
         let facts = self.shape(file);
         let Expr::Object(_, entries) = facts.expr(object) else { return None };
-        if facts.language == Language::Python {
+        if facts.semantics().literals == Literals::Dictionaries {
             let types = [self.string(file), self.any_entry(file, object)];
             let dictionary = self.builtin(file, "dict", &types);
             return self.find_member(file, dictionary, name, Space::Value);
@@ -287,18 +287,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A member that JavaScript stores on a function, class or object: `Menu.Item = Item`.
+    /// A member that a statement attaches to a function, class or object: `Menu.Item = Item`.
     pub(crate) fn attached(&mut self, receiver: Meaning, name: Name<'a>) -> Option<Meaning> {
         let owner = receiver.origin?;
         let (facts, decl) = (self.shape(owner.file), self.decl(owner));
-        if !facts.language.is_script()
+        if !facts.semantics().attaches_members
             || decl.scope != ScopeId::MODULE
             || !facts.texts.contains(name.key)
         {
             return None;
         }
-        let stored = self.positions(owner.file).attached(facts.key(decl.name), name.key)?;
-        Some(self.evaluate(owner.file, stored))
+        let assigned = self.positions(owner.file).attached(facts.key(decl.name), name.key)?;
+        Some(self.evaluate(owner.file, assigned))
     }
 }
 

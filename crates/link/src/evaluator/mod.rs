@@ -11,7 +11,7 @@ mod conversions;
 mod declarations;
 mod expressions;
 mod externals;
-mod fixtures;
+
 mod functions;
 mod generics;
 mod hierarchy;
@@ -22,7 +22,9 @@ mod overloads;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use roadsign_facts::{Decl, DeclId, ExprId, FileFacts, Flags, NameKey, SymbolInfo, Text};
+use roadsign_facts::{
+    Decl, DeclId, ExprId, FileFacts, Flags, NameKey, Semantics, SymbolInfo, Text,
+};
 use roadsign_model::{NodeId, NodeKind, Problem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,7 +33,7 @@ pub use context::{Parent, Positions};
 pub(crate) use functions::CALL_SIGNATURE;
 pub(crate) use names::{Decls, Found};
 
-use crate::languages::{self, Rules};
+use crate::languages::{self, Resolver};
 use crate::reads::WHOLE_FILE;
 use crate::value::{Arena, Name, Values};
 use crate::{DeclRef, FileId, Layout, ReadKey, Value};
@@ -242,8 +244,14 @@ impl<'a> Evaluator<'a> {
         &self.layout.file(file).path
     }
 
-    pub(crate) fn rules(&self, file: FileId) -> &'static dyn Rules {
-        languages::rules(self.layout.file(file).language)
+    pub(crate) fn resolver(&self, file: FileId) -> &'static dyn Resolver {
+        languages::resolver(self.layout.file(file).language)
+    }
+
+    /// How the language of a file behaves. It counts as no read: a file's language is in its path.
+    #[inline]
+    pub fn semantics(&self, file: FileId) -> &'static Semantics {
+        Semantics::of(self.layout.file(file).language)
     }
 
     pub(crate) fn name(&mut self, file: FileId, text: Text) -> Name<'a> {

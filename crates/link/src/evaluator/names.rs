@@ -1,7 +1,7 @@
-//! Finds what a name is bound to: scopes, shadowing, and which stores reach a use.
+//! Finds what a name is bound to: scopes, shadowing, and which assignments reach a use.
 
+use roadsign_facts::semantics::{InOrder, Namespaces};
 use roadsign_facts::{Binding, DeclKind, Expr, ExprId, FileFacts, Flags, ScopeId, ScopeKind};
-use roadsign_model::Language;
 use smallvec::SmallVec;
 
 use super::{Evaluator, Meaning, Space};
@@ -12,7 +12,7 @@ use crate::{DeclRef, FileId, Value};
 pub(crate) type Decls = SmallVec<[DeclRef; 4]>;
 
 /// Of a name's bindings before a use, only the first and so many of the latest are looked at.
-const MOST_STORES: usize = 32;
+const MOST_ASSIGNMENTS: usize = 32;
 
 /// Where a look-up ended.
 pub(crate) enum Found {
@@ -27,7 +27,7 @@ pub(crate) enum Found {
 #[derive(Clone, Copy)]
 struct Use {
     at: ExprId,
-    /// The use is in a function inside that scope, so it may run after any of the scope's stores.
+    /// The use is in a function inside that scope, so it may run after any of the scope's assignments.
     deferred: bool,
 }
 
@@ -36,23 +36,21 @@ impl Use {
 }
 
 /// Whether a declaration of this kind can be what a name in `space` means.
-pub(crate) fn fits(kind: DeclKind, space: Space, language: Language) -> bool {
+pub(crate) fn fits(kind: DeclKind, space: Space, namespaces: Namespaces) -> bool {
     use DeclKind::*;
-    match (kind, space) {
-        (Import | Export, _) => true,
-        _ if language == Language::Python => true,
-        (Constructor, _) if language == Language::Java => false,
-        (Method | Function, _) if language == Language::Java => space == Space::Call,
-        (_, Space::Call) if language == Language::Java => false,
-        (Module | Field, Space::Call) if language == Language::Rust => false,
-        (Module | Class | Enum, _) => true,
-        (Interface | Alias | TypeParameter, _) => space == Space::Type || !language.is_script(),
-        (Variant, _) => true,
+    match (namespaces, kind, space) {
+        (Namespaces::One, ..) | (_, Import | Export, _) => true,
+        (Namespaces::CallsApart, Constructor, _) => false,
+        (Namespaces::CallsApart, Method | Function, _) => space == Space::Call,
+        (Namespaces::CallsApart, _, Space::Call) => false,
+        (Namespaces::FieldsApart, Module | Field, Space::Call) => false,
+        (Namespaces::TypesApart, Interface | Alias | TypeParameter, _) => space == Space::Type,
+        (_, Module | Class | Enum | Interface | Alias | TypeParameter | Variant, _) => true,
         _ => space != Space::Type,
     }
 }
 
-fn is_store(kind: DeclKind) -> bool {
+fn is_assigned(kind: DeclKind) -> bool {
     matches!(kind, DeclKind::Variable | DeclKind::Reassignment | DeclKind::Field)
 }
 
@@ -64,24 +62,27 @@ fn reaching(
     used: Use,
     space: Space,
 ) -> SmallVec<[Binding; 2]> {
-    let language = facts.language;
+    let semantics = facts.semantics();
     let mut found = SmallVec::new();
     if bindings.is_empty() {
         return found;
     }
     let is_seen = |binding: &Binding| used.deferred || facts.decl(binding.decl).from <= used.at;
-    let end = if bindings.len() > MOST_STORES {
+    let end = if bindings.len() > MOST_ASSIGNMENTS {
         bindings.partition_point(is_seen)
     } else {
         bindings.len()
     };
-    let (earlier, latest) = bindings[..end].split_at(end.saturating_sub(MOST_STORES));
+    let (earlier, latest) = bindings[..end].split_at(end.saturating_sub(MOST_ASSIGNMENTS));
     for binding in latest.iter().rev().chain(earlier.first()) {
         let decl = facts.decl(binding.decl);
         let covers = decl.from <= used.at && (used.at < decl.until || decl.until == ExprId::END);
-        let in_order = language == Language::Python
-            || is_store(decl.kind) && (decl.scope != ScopeId::MODULE || language.is_script());
-        if !fits(decl.kind, space, language) || decl.flags.contains(Flags::SETTER) {
+        let in_order = match semantics.bound_in_order {
+            InOrder::Everything => true,
+            InOrder::Variables => is_assigned(decl.kind),
+            InOrder::Locals => is_assigned(decl.kind) && decl.scope != ScopeId::MODULE,
+        };
+        if !fits(decl.kind, space, semantics.namespaces) || decl.flags.contains(Flags::SETTER) {
             continue;
         }
         if decl.kind == DeclKind::Narrowing {
@@ -112,7 +113,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `decl` and every other binding of its name in its scope, in source order: a variable or
-    /// field and the later stores into it, or a function's overloads.
+    /// field and the later assignments to it, or a function's overloads.
     pub fn namesakes(&mut self, decl: DeclRef) -> Vec<DeclRef> {
         let (facts, found) = (self.shape(decl.file), self.decl(decl));
         let bound = facts.bound(found.scope, facts.key(found.name));
@@ -134,7 +135,7 @@ impl<'a> Evaluator<'a> {
         match self.find(file, scope, name, at, space) {
             Found::Bound(decls) => Some(self.meaning_of_all(&decls, space)),
             Found::Meaning(meaning) => Some(meaning),
-            Found::Nothing => self.rules(file).last_resort(self, file, scope, name, space),
+            Found::Nothing => self.resolver(file).last_resort(self, file, scope, name, space),
         }
     }
 
@@ -146,14 +147,14 @@ impl<'a> Evaluator<'a> {
         at: ExprId,
         space: Space,
     ) -> Found {
-        let (facts, rules) = (self.shape(file), self.rules(file));
+        let (facts, resolver) = (self.shape(file), self.resolver(file));
         let mut used = Use { at, deferred: false };
         for id in facts.scopes_from(start) {
             let scope = facts.scope(id);
             let owner = DeclRef { file, decl: scope.owner };
             let mut found = reaching(facts, facts.bound(id, name.key), used, space);
             if scope.kind == ScopeKind::Type
-                && (facts.language != Language::Python || used.deferred)
+                && (!facts.semantics().class_body_is_a_scope || used.deferred)
             {
                 found.retain(|binding| facts.decl(binding.decl).kind == DeclKind::TypeParameter);
             }
@@ -161,23 +162,23 @@ impl<'a> Evaluator<'a> {
                 return Found::Bound(found.iter().map(|each| owner.sibling(each.decl)).collect());
             }
             let implied = match scope.kind {
-                ScopeKind::Type => rules.in_type(self, owner, name, space),
+                ScopeKind::Type => resolver.in_type(self, owner, name, space),
                 ScopeKind::Module => self.unbound(owner, name, space),
                 ScopeKind::Function | ScopeKind::Block => {
-                    rules.in_block(self, file, id, name, space)
+                    resolver.in_block(self, file, id, name, space)
                 }
             };
             if let Some(meaning) = implied {
                 return Found::Meaning(meaning);
             }
-            if scope.kind == ScopeKind::Module && facts.language == Language::Rust {
+            if scope.kind == ScopeKind::Module && facts.semantics().modules_are_closed {
                 break;
             }
             used.deferred |= scope.kind == ScopeKind::Function;
         }
         // Types may be named before they are declared.
         let late = self.bound_in(DeclRef::module(file), name, space);
-        if late.is_empty() || facts.language == Language::Rust {
+        if late.is_empty() || facts.semantics().modules_are_closed {
             Found::Nothing
         } else {
             Found::Bound(late)
@@ -189,7 +190,7 @@ impl<'a> Evaluator<'a> {
         self.memoised(
             |memo| &mut memo.unbound,
             (module, name.key, space),
-            |this| this.rules(module.file).unbound(this, module, name, space),
+            |this| this.resolver(module.file).unbound(this, module, name, space),
         )
     }
 
@@ -225,7 +226,7 @@ impl<'a> Evaluator<'a> {
             match scope.kind {
                 ScopeKind::Type if in_static => return Value::Type(owner),
                 ScopeKind::Type => return self.self_value(owner),
-                ScopeKind::Function if facts.language.is_script() => {
+                ScopeKind::Function if facts.semantics().functions_bind_this => {
                     in_static |= decl.flags.contains(Flags::STATIC);
                     let in_type = facts.scope(decl.scope).kind == ScopeKind::Type;
                     if !decl.flags.contains(Flags::ARROW) && !in_type {

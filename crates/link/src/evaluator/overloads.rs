@@ -1,7 +1,6 @@
 //! Chooses among functions of one name by the number and the types of a call's arguments.
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
-use roadsign_model::Language;
 
 use super::{Evaluator, Space};
 use crate::value::{Few, Values};
@@ -32,14 +31,14 @@ impl Evaluator<'_> {
         arguments: &[ExprId],
     ) -> Option<(Value, DeclRef)> {
         let Value::Function(found, _) = function else { return None };
-        let is_java = self.shape(found.file).language == Language::Java;
-        if !is_java && self.stands_alone(found) {
+        let are_separate = self.semantics(found.file).overloads_by_parameters;
+        if !are_separate && self.stands_alone(found) {
             return Some((function, found));
         }
         let mut candidates = self.overloads(function);
         self.fuel = self.fuel.saturating_sub(candidates.len());
-        candidates.retain(|each| is_java || matches!(*each, Value::Function(it, _) if self.decl(it).flags.contains(Flags::BODILESS)));
-        let may_be_inherited = is_java && self.has_library_base(found);
+        candidates.retain(|each| are_separate || matches!(*each, Value::Function(it, _) if self.decl(it).flags.contains(Flags::BODILESS)));
+        let may_be_inherited = are_separate && self.has_library_base(found);
         let (least, best) = match candidates[..] {
             [only] if !may_be_inherited => (cost::SAME, only),
             _ => {
@@ -50,7 +49,7 @@ impl Evaluator<'_> {
         };
         match best {
             _ if may_be_inherited && least >= cost::WRONG => None,
-            Value::Function(chosen, _) if is_java => Some((best, chosen)),
+            Value::Function(chosen, _) if are_separate => Some((best, chosen)),
             _ => Some((best, found)),
         }
     }
@@ -81,7 +80,7 @@ impl Evaluator<'_> {
         let Value::Function(found, bindings) = function else { return Few::new() };
         let (facts, decl) = (self.shape(found.file), self.decl(found));
         let name = self.name_of(found);
-        if facts.language != Language::Java || decl.kind != DeclKind::Method {
+        if !facts.semantics().overloads_by_parameters || decl.kind != DeclKind::Method {
             let namesakes = facts.bound(decl.scope, name.key).iter().map(|binding| binding.decl);
             let alike = namesakes
                 .filter(|&each| !name.text.is_empty() && facts.decl(each).kind == decl.kind);
@@ -157,6 +156,6 @@ impl Evaluator<'_> {
             _ => return cost::DOUBTFUL,
         };
         let differs = lambda.is_some_and(|lambda| self.passed_parameters(lambda).len() != count);
-        if differs && !self.rules(file).is_dynamic() { cost::WRONG } else { cost::SAME }
+        if differs && !self.semantics(file).is_dynamic { cost::WRONG } else { cost::SAME }
     }
 }

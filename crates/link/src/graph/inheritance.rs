@@ -1,13 +1,14 @@
 //! What each type extends and implements, and what each method overrides.
 
+use roadsign_facts::semantics::Interfaces;
 use roadsign_facts::{DeclId, DeclKind, Expr, Flags, List};
-use roadsign_model::{Confidence, EdgeType, Language, Strategy};
+use roadsign_model::{Confidence, EdgeType, Strategy};
 
-use super::{Basis, Linker};
+use super::{Linker, Provenance};
 use crate::value::{Few, Values};
 use crate::{DeclRef, Space, Value};
 
-const HIERARCHY: Basis = (Strategy::Hierarchy, Confidence::Exact);
+const HIERARCHY: Provenance = (Strategy::Hierarchy, Confidence::Exact);
 
 impl Linker<'_, '_> {
     pub(super) fn add_inheritance(&mut self) {
@@ -21,11 +22,11 @@ impl Linker<'_, '_> {
             let Some(info) = self.facts.symbol(id) else { continue };
             let mut bases = self.instances(info.extends);
             bases.extend(self.instances(info.implements));
-            if self.facts.language == Language::Go && decl.ty.some().is_none() {
+            if self.facts.semantics().embeds() && decl.ty.some().is_none() {
                 bases = self.ev.bases(self.here(id));
             }
             self.add_bases(id, &bases);
-            if !bases.is_empty() && self.facts.language != Language::Go {
+            if !bases.is_empty() && !self.facts.semantics().embeds() {
                 self.add_overrides(id, &bases);
             }
         }
@@ -57,7 +58,7 @@ impl Linker<'_, '_> {
             let Value::Instance(to, _) = base else { continue };
             let of_interface = self.ev.decl(to).kind == DeclKind::Interface
                 && self.ev.decl(ty).kind != DeclKind::Interface
-                && self.facts.language == Language::Java;
+                && self.facts.semantics().interfaces == Interfaces::Listed;
             let edge_type = if implemented.contains(&base) || of_interface {
                 EdgeType::Implements
             } else {
@@ -100,10 +101,10 @@ impl Linker<'_, '_> {
         let (facts, decl) = (self.ev.shape(member.file), self.ev.decl(member));
         match decl.kind {
             DeclKind::Method | DeclKind::Function => {
-                facts.language != Language::Java
+                !facts.semantics().overloads_by_parameters
                     || !decl.flags.intersects(Flags::STATIC | Flags::PRIVATE)
             }
-            DeclKind::Field if facts.language.is_script() => {
+            DeclKind::Field if facts.semantics().functions_are_expressions => {
                 matches!(self.ev.meaning_of(member, Space::Value).value, Value::Function(..))
             }
             _ => false,
@@ -117,7 +118,7 @@ impl Linker<'_, '_> {
         candidates.find(|&other| {
             other != method
                 && self.can_override(other)
-                && (self.facts.language != Language::Java
+                && (!self.facts.semantics().overloads_by_parameters
                     || self.takes_the_same(method, other, bindings))
         })
     }

@@ -1,10 +1,11 @@
 //! The dependencies that a framework hands to a type or a function.
 
+use roadsign_facts::semantics::Injection;
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags};
-use roadsign_model::{Confidence, EdgeType, Language, Strategy};
+use roadsign_model::{Confidence, EdgeType, Strategy};
 
 use super::Linker;
-use crate::library::{Injection, Words};
+use crate::library::{InjectionMarks, Words};
 use crate::{DeclRef, FileId, Space, Value};
 
 /// Lombok writes a constructor for the final fields of a class that has one of these.
@@ -13,8 +14,8 @@ const GENERATED_CONSTRUCTORS: &[&str] = &["RequiredArgsConstructor", "AllArgsCon
 const MOST_ALIASES: u32 = 4;
 
 impl Linker<'_, '_> {
-    fn injection(&self) -> &'static Injection {
-        &self.ev.rules(self.file).library().injection
+    fn injection(&self) -> &'static InjectionMarks {
+        &self.ev.resolver(self.file).library().injection
     }
 
     /// Whether `value` is something external whose last name is among `words`.
@@ -48,17 +49,19 @@ impl Linker<'_, '_> {
                 _ => {}
             }
             if matches!(decl.kind, DeclKind::Field | DeclKind::Parameter | DeclKind::Variable)
-                && facts.language != Language::Java
+                && facts.semantics().injection != Injection::ByType
             {
                 self.inject_calls(container, self.file, decl.value, None, 0);
             }
-            if facts.language == Language::Python && decl.kind == DeclKind::Parameter {
+            if facts.semantics().injection == Injection::ByParameter
+                && decl.kind == DeclKind::Parameter
+            {
                 self.inject_calls(container, self.file, decl.ty, None, 0);
-                if let Some(fixture) = self.ev.fixture_for(self.here(id)) {
-                    self.inject(container, fixture, self.line_of(container));
+                if let Some(provider) = self.ev.provider_of(self.here(id)) {
+                    self.inject(container, provider, self.line_of(container));
                 }
             }
-            if facts.language == Language::Python {
+            if facts.semantics().injection == Injection::ByParameter {
                 facts
                     .list(decl.decorators)
                     .iter()
@@ -134,7 +137,8 @@ impl Linker<'_, '_> {
                     self.inject(owner, provider, line);
                 }
             }
-            _ if facts.language != Language::Python || aliases > MOST_ALIASES => {}
+            _ if facts.semantics().injection != Injection::ByParameter
+                || aliases > MOST_ALIASES => {}
             Expr::Name(..) | Expr::Member(..)
                 if self.facts.decl(owner).kind != DeclKind::Module =>
             {

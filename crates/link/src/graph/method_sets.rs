@@ -1,8 +1,9 @@
 //! The edges that no one file can make: Go's implicit interfaces, and those that leave a type
 //! for methods or traits that another file gives it.
 
+use roadsign_facts::semantics::Interfaces;
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, NameKey};
-use roadsign_model::{Confidence, Edge, EdgeType, Language, NodeId, Strategy};
+use roadsign_model::{Confidence, Edge, EdgeType, NodeId, Strategy};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -57,20 +58,21 @@ fn with_type(facts: &FileFacts, key: NameKey, ty: ExprId) -> NameKey {
 
 impl Linker<'_, '_> {
     pub(super) fn add_method_sets(&mut self) {
-        let language = self.facts.language;
-        if !matches!(language, Language::Go | Language::Rust) {
+        let semantics = self.facts.semantics();
+        if !semantics.methods_stand_apart {
             return;
         }
+        let is_implicit = semantics.interfaces == Interfaces::ByMethods;
         for (id, decl) in self.facts.all_decls() {
             let is_type =
                 matches!(decl.kind, DeclKind::Class | DeclKind::Interface | DeclKind::Enum);
-            let is_wanted = is_type || language == Language::Go && decl.kind == DeclKind::Method;
+            let is_wanted = is_type || is_implicit && decl.kind == DeclKind::Method;
             let Some(node) = is_wanted.then(|| self.ev.node_id(self.here(id))).flatten() else {
                 continue;
             };
             let line = self.line_of(id);
             self.linked.method_sets.lines.push((node, line));
-            if is_type && language == Language::Go {
+            if is_type && is_implicit {
                 let set = MethodSet { id: node, methods: self.methods_of(id) };
                 let sets = &mut self.linked.method_sets;
                 let list = if decl.kind == DeclKind::Interface {

@@ -72,7 +72,7 @@ struct Linker<'e, 'a> {
 }
 
 /// How an edge was found, and how far it can be trusted.
-type Basis = (Strategy, Confidence);
+type Provenance = (Strategy, Confidence);
 
 impl Linker<'_, '_> {
     fn here(&self, decl: DeclId) -> DeclRef {
@@ -94,9 +94,9 @@ impl Linker<'_, '_> {
         edge_type: EdgeType,
         to: DeclRef,
         line: u32,
-        basis: Basis,
+        provenance: Provenance,
     ) -> bool {
-        self.ev.node_id(to).map(|to| self.add_edge(from, edge_type, to, line, basis)).is_some()
+        self.ev.node_id(to).map(|to| self.add_edge(from, edge_type, to, line, provenance)).is_some()
     }
 
     /// An edge that leaves another file's type is left to the global phase.
@@ -106,7 +106,7 @@ impl Linker<'_, '_> {
         edge_type: EdgeType,
         to: NodeId,
         line: u32,
-        (strategy, confidence): Basis,
+        (strategy, confidence): Provenance,
     ) {
         let edge = Edge { from, edge_type, line, to, strategy, confidence };
         if from.file() == self.ev.layout.file(self.file).key {

@@ -17,7 +17,7 @@ const NAME_ENDINGS: &[(Role, &[&str])] = &[
 impl Linker<'_, '_> {
     pub(super) fn role_of(&mut self, id: DeclId) -> Option<Role> {
         let decl = self.facts.decl(id);
-        let roles = &self.ev.rules(self.file).library().roles;
+        let roles = &self.ev.resolver(self.file).library().roles;
         let name = match decl.kind {
             DeclKind::Class | DeclKind::Interface => decl.name,
             DeclKind::Impl => self.facts.last_name(decl.ty)?,

@@ -2,8 +2,7 @@
 
 use roadsign_facts::{Decl, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, SymbolInfo};
 use roadsign_model::{
-    Confidence, Detail, EdgeType, Language, Node, NodeId, NodeKind, Role, Strategy, Symbol,
-    SymbolKind,
+    Confidence, Detail, EdgeType, Node, NodeId, NodeKind, Role, Strategy, Symbol, SymbolKind,
 };
 
 use super::{InlineHandler, Linker};
@@ -41,8 +40,8 @@ fn holds_own_function(facts: &FileFacts, mut value: ExprId) -> bool {
     loop {
         match facts.expr(value) {
             Expr::Decl(decl) => return facts.decl(decl).kind == DeclKind::Function,
-            Expr::Call(callee, arguments) if facts.language.is_script() => {
-                let wrappers = &crate::languages::rules(facts.language).library().wrappers;
+            Expr::Call(callee, arguments) if facts.semantics().functions_are_expressions => {
+                let wrappers = &crate::languages::resolver(facts.language).library().wrappers;
                 let wraps =
                     facts.last_name(callee).is_some_and(|name| wrappers.has(facts.key(name)));
                 match facts.list(arguments).first().filter(|_| wraps) {
@@ -65,7 +64,10 @@ fn symbol_kind(facts: &FileFacts, decl: &Decl) -> SymbolKind {
         DeclKind::Function => SymbolKind::Function,
         DeclKind::Method => SymbolKind::Method,
         DeclKind::Constructor => SymbolKind::Constructor,
-        DeclKind::Field if facts.language.is_script() && holds_own_function(facts, decl.value) => {
+        DeclKind::Field
+            if facts.semantics().functions_are_expressions
+                && holds_own_function(facts, decl.value) =>
+        {
             SymbolKind::Method
         }
         DeclKind::Field if decl.flags.contains(Flags::STATIC | Flags::FINAL) => {
@@ -79,7 +81,7 @@ fn symbol_kind(facts: &FileFacts, decl: &Decl) -> SymbolKind {
 
 /// Whether an annotation marks `decl` as a test, such as `@Test` or `#[cfg(test)]`.
 fn is_marked_as_test(facts: &FileFacts, decl: &Decl) -> bool {
-    let tests = &crate::languages::rules(facts.language).library().tests;
+    let tests = &crate::languages::resolver(facts.language).library().tests;
     let is_test = |expr| match facts.expr(expr) {
         Expr::Name(name, _) | Expr::Member(_, name) | Expr::Str(name) => tests.has(facts.key(name)),
         _ => false,
@@ -117,8 +119,7 @@ impl Linker<'_, '_> {
         let mut context_of = vec![0; facts.decls.len()];
         self.owners = vec![NodeId::module(self.ev.layout.file(self.file).key); facts.decls.len()];
         let mut own = contexts[0].clone();
-        // A Java or Go file is a part of its package, not the package.
-        if matches!(facts.language, Language::Java | Language::Go) {
+        if facts.semantics().files_share_a_package {
             own.fqn = joined(&own.fqn, paths::name(path));
         }
         self.add_node(DeclId::MODULE, module, paths::name(path), &own);
@@ -146,8 +147,8 @@ impl Linker<'_, '_> {
             if decl.kind != DeclKind::Impl {
                 let declarer = self.declarer(info.owner);
                 self.owners[at] = self.add_node(id, info, name, &context);
-                let basis = (Strategy::Syntax, Confidence::Exact);
-                self.add_edge(declarer, EdgeType::Declares, self.owners[at], info.line, basis);
+                let provenance = (Strategy::Syntax, Confidence::Exact);
+                self.add_edge(declarer, EdgeType::Declares, self.owners[at], info.line, provenance);
             }
             context_of[at] = contexts.len();
             contexts.push(context);

@@ -1,11 +1,9 @@
 //! A file's imports, calls and references, and the sites that get no edge.
 
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Operator, Unary};
-use roadsign_model::{
-    Confidence, EdgeType, Language, NodeId, Strategy, Unresolved, UnresolvedReason,
-};
+use roadsign_model::{Confidence, EdgeType, NodeId, Strategy, Unresolved, UnresolvedReason};
 
-use super::{Basis, Linker};
+use super::{Linker, Provenance};
 use crate::evaluator::{Found, Parent, Positions};
 use crate::languages::Imports;
 use crate::{Callee, DeclRef, Space, Value};
@@ -23,7 +21,7 @@ impl Linker<'_, '_> {
         let (facts, module) = (self.facts, self.owner(DeclId::MODULE));
         let mut imported = vec![self.file];
         for import in &facts.imports {
-            match self.ev.rules(self.file).imports(self.ev, self.file, import) {
+            match self.ev.resolver(self.file).imports(self.ev, self.file, import) {
                 Imports::Files(files) => {
                     for file in files {
                         if !imported.contains(&file) {
@@ -60,7 +58,7 @@ impl Linker<'_, '_> {
                 Expr::Call(callee, _) | Expr::New(callee, _) => {
                     // A Java annotation or a Rust attribute is not run.
                     let is_run = positions.parent(id) != Parent::Decorator
-                        || self.ev.rules(self.file).is_dynamic();
+                        || self.ev.semantics(self.file).is_dynamic;
                     if is_run {
                         self.add_call(id, callee);
                     }
@@ -83,14 +81,14 @@ impl Linker<'_, '_> {
             let parent = match positions.parent(at) {
                 Parent::Base if is_whole => return Usage::Covered,
                 Parent::Type | Parent::Base => break Space::Type,
-                Parent::Decorator if self.facts.language == Language::Java => break Space::Type,
+                Parent::Decorator if self.facts.semantics().has_annotations() => break Space::Type,
                 Parent::Expr(parent) => parent,
                 _ => break Space::Value,
             };
             match self.facts.expr(parent) {
                 Expr::Call(callee, _) | Expr::New(callee, _) if callee == at && is_whole => {
                     let is_annotation = positions.parent(parent) == Parent::Decorator
-                        && self.facts.language == Language::Java;
+                        && self.facts.semantics().has_annotations();
                     return if is_annotation { Usage::Read(Space::Type) } else { Usage::Covered };
                 }
                 Expr::Generic(base, _) if base != at => break Space::Type,
@@ -148,19 +146,19 @@ impl Linker<'_, '_> {
         let (from, Some(origin)) = (self.owner(self.facts.owner(expr)), origin) else { return };
         let is_module = self.ev.decl(origin).kind == DeclKind::Module;
         if let Some(to) = self.ev.node_id(origin).filter(|&to| to != from && !is_module) {
-            let basis = self.basis(expr, origin, space);
-            self.add_edge(from, EdgeType::References, to, self.facts.line(expr), basis);
+            let provenance = self.provenance(expr, origin, space);
+            self.add_edge(from, EdgeType::References, to, self.facts.line(expr), provenance);
         }
     }
 
     fn is_local(&self, id: DeclId) -> bool {
         let decl = self.facts.decl(id);
-        let stores_outward =
+        let assigns_outward =
             decl.kind == DeclKind::Reassignment && decl.scope == roadsign_facts::ScopeId::MODULE;
-        !decl.flags.contains(Flags::SYMBOL) && decl.kind != DeclKind::Import && !stores_outward
+        !decl.flags.contains(Flags::SYMBOL) && decl.kind != DeclKind::Import && !assigns_outward
     }
 
-    fn basis(&mut self, expr: ExprId, target: DeclRef, space: Space) -> Basis {
+    fn provenance(&mut self, expr: ExprId, target: DeclRef, space: Space) -> Provenance {
         let by_name = if target.file == self.file { Strategy::Scope } else { Strategy::Import };
         let (Expr::Member(object, _) | Expr::MethodRef(object, _)) = self.facts.expr(expr) else {
             return (by_name, Confidence::Exact);
@@ -190,11 +188,11 @@ impl Linker<'_, '_> {
         let callee = self.ev.callee(self.file, call);
         let mut is_resolved = false;
         for target in self.targets(call, head, callee) {
-            let is_conversion = self.facts.language == Language::Go
+            let is_conversion = self.facts.semantics().calling_a_type_converts
                 && matches!(callee.meaning.unwrap_or_default().value, Value::Type(_));
             let edge_type = if is_conversion { EdgeType::References } else { EdgeType::Calls };
-            let basis = self.basis(head, target, Space::Call);
-            is_resolved |= self.connect(from, edge_type, target, line, basis);
+            let provenance = self.provenance(head, target, Space::Call);
+            is_resolved |= self.connect(from, edge_type, target, line, provenance);
         }
         if let Expr::Member(_, name) | Expr::Name(name, _) = self.facts.expr(head)
             && !is_resolved

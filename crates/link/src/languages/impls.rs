@@ -1,7 +1,7 @@
 //! Methods that are declared apart from their type: Rust's `impl` blocks and Go's receivers.
 
 use roadsign_facts::{Decl, DeclKind, ExprId, FileFacts, NameKey};
-use roadsign_model::Language;
+
 use smallvec::SmallVec;
 
 use crate::evaluator::Decls;
@@ -16,9 +16,12 @@ pub(crate) fn impl_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
 
 fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
     let (facts, name) = (ev.shape(ty.file), ev.name_of(ty).key);
-    let is_go = facts.language == Language::Go;
-    let namespace =
-        if is_go { keys::go_folder(paths::folder(ev.path(ty.file))) } else { keys::RUST };
+    let is_in_one_folder = facts.semantics().files_share_a_package;
+    let namespace = if is_in_one_folder {
+        keys::go_folder(paths::folder(ev.path(ty.file)))
+    } else {
+        keys::RUST
+    };
     // A block may name the type by an alias that stands beside it.
     let aliases = facts.decls.iter().filter(|decl| {
         decl.kind == DeclKind::Alias
@@ -34,7 +37,7 @@ fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
         // A block inside a function body counts only for a type of that body.
         let Decl { unit, ty: written, .. } = *ev.shape(block.file).decl(block.decl);
         (unit == 0 || block.file == ty.file && unit == ev.decl(ty).unit)
-            && (is_go
+            && (is_in_one_folder
                 || matches!(ev.annotation(block.file, written), Value::Instance(it, _) if it == ty))
     });
     blocks.sort_by_key(|block| block.file != ty.file);
@@ -67,7 +70,7 @@ pub(super) fn block_member(
     space: Space,
 ) -> Option<Meaning> {
     let decls = ev.declared_members(block, name, space);
-    let built = decls.iter().find(|&&each| ev.rules(block.file).is_built(ev, each));
+    let built = decls.iter().find(|&&each| ev.resolver(block.file).is_built(ev, each));
     let meaning = ev.meaning_of(*built.or(decls.first())?, space);
     let (pattern, mut bindings) = (ev.self_value(block), Few::new());
     ev.unify(block.file, pattern, instance, &mut bindings);

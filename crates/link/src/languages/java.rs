@@ -2,17 +2,17 @@
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclKind, Flags, Import, Imported, NameKey, ScopeId, ScopeKind};
+use roadsign_facts::{DeclKind, Flags, Header, Import, Imported, NameKey, ScopeId, ScopeKind};
 
-use super::{Rules, lombok, module_of, wildcards};
+use super::{Resolver, lombok, module_of, wildcards};
 use crate::evaluator::CALL_SIGNATURE;
 use crate::layout::{keys, paths};
-use crate::library::Library;
+use crate::library::LibraryTable;
 use crate::value::{Few, Name, Step, Values};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::read(roadsign_grammars::libraries::JAVA));
+static LIBRARY: LazyLock<LibraryTable> =
+    LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::JAVA));
 
 const JAVA_LANG: NameKey = NameKey::of("java.lang");
 
@@ -51,17 +51,13 @@ fn in_java_lang(ev: &mut Evaluator<'_>, file: FileId, name: &'static str) -> Val
     ev.memoised(|memo| &mut memo.builtins, (file, name.key), find)
 }
 
-impl Rules for Java {
-    fn library(&self) -> &'static Library {
+impl Resolver for Java {
+    fn library(&self) -> &'static LibraryTable {
         &LIBRARY
     }
 
-    fn prelude(&self) -> &'static [&'static str] {
-        &["java", "lang"]
-    }
-
-    fn array(&self) -> &'static str {
-        "Array"
+    fn listed_under(&self, _: &str, header: &Header) -> Vec<NameKey> {
+        keys::provided(NameKey::of(&header.package), header).collect()
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {

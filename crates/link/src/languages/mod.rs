@@ -9,17 +9,17 @@ mod rust;
 mod script;
 mod script_modules;
 
-use roadsign_facts::{ExprId, Import, ScopeId};
+use roadsign_facts::{ExprId, Header, Import, NameKey, ScopeId};
 use roadsign_model::Language;
 
 pub(crate) use impls::impl_blocks;
 
 use crate::evaluator::CALL_SIGNATURE;
-use crate::library::Library;
+use crate::library::LibraryTable;
 use crate::value::{Few, Name};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-pub(crate) fn rules(language: Language) -> &'static dyn Rules {
+pub(crate) fn resolver(language: Language) -> &'static dyn Resolver {
     match language {
         Language::Python => &python::Python,
         Language::TypeScript | Language::JavaScript => &script::Script,
@@ -37,21 +37,15 @@ pub(crate) enum Imports {
     Missing,
 }
 
-pub(crate) trait Rules: Sync {
-    fn library(&self) -> &'static Library;
+/// The look-ups that a language does in its own way. Those with a body add to the shared ones, and
+/// add nothing unless it says so. What shared code must know of a language is in its `Semantics`.
+pub(crate) trait Resolver: Sync {
+    fn library(&self) -> &'static LibraryTable;
 
-    /// The path that names with no import are under.
-    fn prelude(&self) -> &'static [&'static str];
-
-    /// The table's name for the type of a list literal.
-    fn array(&self) -> &'static str;
+    /// The keys under which a file is listed, beside its path. An import finds it by one of them.
+    fn listed_under(&self, path: &str, header: &Header) -> Vec<NameKey>;
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value;
-
-    /// Whether a variable's type can change, and a function's result be left undeclared.
-    fn is_dynamic(&self) -> bool {
-        false
-    }
 
     /// What qualifies the names of the file's symbols.
     fn module_name(&self, ev: &mut Evaluator<'_>, file: FileId) -> String;
@@ -75,6 +69,11 @@ pub(crate) trait Rules: Sync {
             _ => meaning.origin,
         });
         target.map_or(Imports::Library, |target| Imports::Files(vec![target.file]))
+    }
+
+    /// The module that a string names, where code loads one at run time.
+    fn module_named(&self, _: &mut Evaluator<'_>, _: FileId, _name: &str) -> Option<DeclRef> {
+        None
     }
 
     /// The member `name` of a module, to code outside it.
@@ -195,6 +194,27 @@ pub(crate) trait Rules: Sync {
         CALL_SIGNATURE
     }
 
+    /// What a variable stands for where it is used as a type.
+    fn aliased_type(&self, _: &mut Evaluator<'_>, _variable: DeclRef) -> Option<Value> {
+        None
+    }
+
+    /// An instance of a library type that no table can describe, by its last name.
+    fn special_type(
+        &self,
+        _: &mut Evaluator<'_>,
+        _: FileId,
+        _name: &str,
+        _arguments: &[Value],
+    ) -> Option<Value> {
+        None
+    }
+
+    /// The function whose result a framework passes as `parameter`, going by its name alone.
+    fn provider_of(&self, _: &mut Evaluator<'_>, _parameter: DeclRef) -> Option<DeclRef> {
+        None
+    }
+
     /// The result of a call that no signature can describe.
     fn special_result(
         &self,
@@ -235,23 +255,29 @@ fn module_of<'a>(
 }
 
 impl<'a> Evaluator<'a> {
+    /// The module of the repository that code in `file` loads by this name at run time.
+    pub fn module_named(&mut self, file: FileId, name: &str) -> Option<DeclRef> {
+        self.resolver(file).module_named(self, file, name)
+    }
+
     /// What qualifies the names of a file's symbols: its module's or package's dotted name.
     pub fn module_name(&mut self, file: FileId) -> String {
-        self.rules(file).module_name(self, file)
+        self.resolver(file).module_name(self, file)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use roadsign_facts::NameKey;
+    use roadsign_facts::Semantics;
 
     use super::*;
 
     #[test]
     fn every_library_table_can_be_read_and_says_what_a_list_holds() {
-        for rules in Language::ALL.iter().copied().map(rules) {
-            let element = rules.library().member(NameKey::of(rules.array()), NameKey::of("for"));
-            assert!(element.is_some(), "{}", rules.array());
+        for &language in Language::ALL {
+            let list = NameKey::of(Semantics::of(language).list_type);
+            let element = resolver(language).library().member(list, NameKey::of("for"));
+            assert!(element.is_some(), "{language}");
         }
     }
 }

@@ -2,17 +2,19 @@
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Import, Imported, NameKey, ScopeId};
+use roadsign_facts::{
+    DeclId, DeclKind, Expr, ExprId, Flags, Header, Import, Imported, NameKey, ScopeId,
+};
 
 use super::script_modules::{find_module, is_asset};
-use super::{Imports, Rules, module_of, wildcards};
+use super::{Imports, Resolver, module_of, wildcards};
 use crate::layout::paths;
-use crate::library::Library;
+use crate::library::LibraryTable;
 use crate::value::{Few, Name, Values};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::read(roadsign_grammars::libraries::TYPESCRIPT));
+static LIBRARY: LazyLock<LibraryTable> =
+    LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::TYPESCRIPT));
 
 const EXPORT_PREFIX: NameKey = NameKey::of("export ");
 const WHOLE_EXPORT: Name<'static> = Name::new("export =");
@@ -47,25 +49,17 @@ fn merged_with(ev: &mut Evaluator<'_>, declared: DeclRef, kind: DeclKind) -> Vec
     others
 }
 
-impl Rules for Script {
-    fn library(&self) -> &'static Library {
+impl Resolver for Script {
+    fn library(&self) -> &'static LibraryTable {
         &LIBRARY
     }
 
-    fn prelude(&self) -> &'static [&'static str] {
-        &["global"]
-    }
-
-    fn array(&self) -> &'static str {
-        "Array"
+    fn listed_under(&self, _: &str, _: &Header) -> Vec<NameKey> {
+        Vec::new()
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
         ev.builtin(file, "string", &[])
-    }
-
-    fn is_dynamic(&self) -> bool {
-        true
     }
 
     fn module_name(&self, ev: &mut Evaluator<'_>, file: FileId) -> String {
@@ -215,6 +209,23 @@ impl Rules for Script {
         merged_with(ev, class, DeclKind::Interface).into_iter().find_map(|other| {
             let decls = ev.declared_members(other, name, space);
             (!decls.is_empty()).then(|| ev.meaning_of_all(&decls, space))
+        })
+    }
+
+    fn special_type(
+        &self,
+        ev: &mut Evaluator<'_>,
+        file: FileId,
+        name: &str,
+        arguments: &[Value],
+    ) -> Option<Value> {
+        let first = arguments.first().copied().unwrap_or_default();
+        Some(match name {
+            "ReturnType" => ev.result_of(first),
+            "InstanceType" => ev.instance_of(first),
+            "Awaited" => ev.awaited(file, first),
+            "undefined" | "null" | "void" | "never" => Value::Null,
+            _ => return None,
         })
     }
 

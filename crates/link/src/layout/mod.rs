@@ -79,7 +79,7 @@ impl Layout {
 
 /// The keys of the index. Each kind has a prefix of its own.
 pub(crate) mod keys {
-    use roadsign_facts::NameKey;
+    use roadsign_facts::{Header, NameKey};
 
     /// The files at this path, whatever their extension.
     pub fn at(stem: &str) -> NameKey {
@@ -103,28 +103,17 @@ pub(crate) mod keys {
         NameKey(namespace.0.rotate_left(23) ^ name.0)
     }
 
+    /// The keys of all that a file provides in a namespace.
+    pub fn provided(namespace: NameKey, header: &Header) -> impl Iterator<Item = NameKey> {
+        header.provides.iter().map(move |&name| provider(namespace, name))
+    }
+
     pub const RUST: NameKey = NameKey::of("rs:");
 }
 
 /// Every key under which a file is listed.
 pub(crate) fn index_keys(path: &str, language: Language, header: &Header) -> Vec<NameKey> {
-    let (stem, folder) = (paths::stem(path), paths::folder(path));
-    let mut listed = vec![keys::at(stem)];
-    let namespace = match language {
-        Language::Python => {
-            let module = stem.strip_suffix("/__init__").unwrap_or(stem);
-            listed.extend([module, paths::name(module)].map(keys::python_module));
-            listed.dedup();
-            return listed;
-        }
-        Language::TypeScript | Language::JavaScript => return listed,
-        Language::Java => NameKey::of(&header.package),
-        Language::Go => {
-            listed.push(keys::go_folder(folder));
-            keys::go_folder(folder)
-        }
-        Language::Rust => keys::RUST,
-    };
-    listed.extend(header.provides.iter().map(|&name| keys::provider(namespace, name)));
+    let mut listed = crate::languages::resolver(language).listed_under(path, header);
+    listed.push(keys::at(paths::stem(path)));
     listed
 }

@@ -43,7 +43,7 @@ pub(crate) struct RoleMarks {
 /// How frameworks hand out dependencies.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Injection {
+pub(crate) struct InjectionMarks {
     /// Annotations on a type whose constructor's parameters are injected.
     pub components: Words,
     /// Annotations on a field, setter, constructor or factory that is injected.
@@ -99,7 +99,7 @@ impl TryFrom<Vec<Shape>> for Members {
 /// One language's table.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Library {
+pub(crate) struct LibraryTable {
     /// The names that need no import.
     pub globals: Words,
     /// The standard modules, which a project's file of the same name rarely hides.
@@ -119,12 +119,12 @@ pub(crate) struct Library {
     /// For some other types, all of their supertypes.
     pub supertypes: FxHashMap<String, String>,
     pub roles: BTreeMap<Role, RoleMarks>,
-    pub injection: Injection,
+    pub injection: InjectionMarks,
     #[serde(rename = "shape")]
     members: Members,
 }
 
-impl Library {
+impl LibraryTable {
     /// Reads a built-in table.
     pub fn read(table: &str) -> Self {
         toml::from_str(table).expect("a test reads every built-in table")

@@ -37,10 +37,7 @@ impl<'a> Machine<'a> {
                     (!all.is_empty()).then(|| Value::list(all.iter().map(|it| Value::text(it))));
                 named.or(Some(Value::text(name)))
             }
-            _ => match self.ev.python_module(site.file, self.names.alloc_str(name)) {
-                module @ Denoted::Module(_) => Some(Value::Module(module)),
-                _ => None,
-            },
+            _ => self.ev.module_named(site.file, name).map(|it| Value::Module(Denoted::Module(it))),
         };
         found.unwrap_or_else(|| Value::Unknown(Hole::named(name)))
     }

@@ -72,7 +72,7 @@ impl Row {
     const SIZE: usize = Self::CHUNK_SIZE + FIELDS;
 
     fn new(chunk: Chunk, lengths: [u32; FIELDS]) -> Self {
-        let id = chunk.symbol.unwrap_or(NodeId::module(chunk.file)).bits();
+        let id = chunk.symbol.unwrap_or(NodeId::module(chunk.file)).sort_key();
         let marks = [chunk.symbol.is_some(), chunk.test, chunk.generated];
         let marked = marks.into_iter().fold(id, |bits, mark| bits << 1 | u64::from(mark));
         let lines = u64::from(chunk.line) << 32 | u64::from(chunk.end_line);
@@ -89,7 +89,7 @@ impl Row {
 
     fn chunk(&self) -> Chunk {
         let [marked, lines] = [0, 1].map(|at| u64::from_le_bytes(self.0.as_chunks().0[at]));
-        let id = NodeId::from_bits(marked >> 3);
+        let id = NodeId::from_sort_key(marked >> 3);
         Chunk {
             file: id.file(),
             line: (lines >> 32) as u32,

@@ -4,19 +4,19 @@ mod builds;
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclKind, Flags, Import, Imported, ScopeId};
+use roadsign_facts::{DeclKind, Flags, Header, Import, Imported, NameKey, ScopeId};
 
 use self::builds::Constraint;
 use super::impls::{block_member, impl_blocks};
-use super::{Imports, Rules, module_of, wildcards};
+use super::{Imports, Resolver, module_of, wildcards};
 use crate::evaluator::CALL_SIGNATURE;
 use crate::layout::{keys, paths};
-use crate::library::Library;
+use crate::library::LibraryTable;
 use crate::value::{Few, Name};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::read(roadsign_grammars::libraries::GO));
+static LIBRARY: LazyLock<LibraryTable> =
+    LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::GO));
 
 pub(super) struct Go;
 
@@ -104,17 +104,14 @@ fn in_package(
     built_with(ev, user, &candidates)
 }
 
-impl Rules for Go {
-    fn library(&self) -> &'static Library {
+impl Resolver for Go {
+    fn library(&self) -> &'static LibraryTable {
         &LIBRARY
     }
 
-    fn prelude(&self) -> &'static [&'static str] {
-        &["builtin"]
-    }
-
-    fn array(&self) -> &'static str {
-        "slice"
+    fn listed_under(&self, path: &str, header: &Header) -> Vec<NameKey> {
+        let folder = keys::go_folder(paths::folder(path));
+        [folder].into_iter().chain(keys::provided(folder, header)).collect()
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {

@@ -130,7 +130,7 @@ pub(super) fn of_foreign_type<'a>(
     space: Space,
 ) -> Option<Meaning> {
     let Value::External(path, arguments) = receiver else { return None };
-    let (node, library) = (ev.arena.node(path), ev.rules(file).library());
+    let (node, library) = (ev.arena.node(path), ev.resolver(file).library());
     if library.member(node.name.key, name.key).is_some() {
         return None;
     }

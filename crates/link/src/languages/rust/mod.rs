@@ -7,31 +7,27 @@ mod modules;
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclKind, ExprId, Flags, Import, Imported, NameKey, ScopeId};
+use roadsign_facts::{DeclKind, ExprId, Flags, Header, Import, Imported, NameKey, ScopeId};
 
 use self::modules::{crate_of, file_of, from_globs, keyword, macro_named, outside, path_in};
-use super::Rules;
-use crate::layout::paths;
-use crate::library::Library;
+use super::Resolver;
+use crate::layout::{keys, paths};
+use crate::library::LibraryTable;
 use crate::value::{Few, Name, Values};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::read(roadsign_grammars::libraries::RUST));
+static LIBRARY: LazyLock<LibraryTable> =
+    LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::RUST));
 
 pub(super) struct Rust;
 
-impl Rules for Rust {
-    fn library(&self) -> &'static Library {
+impl Resolver for Rust {
+    fn library(&self) -> &'static LibraryTable {
         &LIBRARY
     }
 
-    fn prelude(&self) -> &'static [&'static str] {
-        &["std"]
-    }
-
-    fn array(&self) -> &'static str {
-        "slice"
+    fn listed_under(&self, _: &str, header: &Header) -> Vec<NameKey> {
+        keys::provided(keys::RUST, header).collect()
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {

@@ -1,19 +1,22 @@
 //! Python: modules by dotted name, under whichever folder is on the path.
 
+mod fixtures;
+mod typing;
+
 use std::sync::LazyLock;
 
-use roadsign_facts::{ExprId, Import, Imported, NameKey, ScopeId};
+use roadsign_facts::{ExprId, Header, Import, Imported, NameKey, ScopeId};
 use roadsign_model::Language;
 
-use super::{Imports, Rules, module_of, wildcards};
+use super::{Imports, Resolver, module_of, wildcards};
 use crate::evaluator::CALL_SIGNATURE;
 use crate::layout::{keys, paths};
-use crate::library::Library;
+use crate::library::LibraryTable;
 use crate::value::Name;
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::read(roadsign_grammars::libraries::PYTHON));
+static LIBRARY: LazyLock<LibraryTable> =
+    LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::PYTHON));
 
 pub(super) struct Python;
 
@@ -96,13 +99,6 @@ fn find_module<'a>(ev: &mut Evaluator<'a>, file: FileId, text: &'a str) -> Value
     }
 }
 
-impl Evaluator<'_> {
-    /// The module of the repository that `import dotted` would find from `file`, or unknown.
-    pub fn python_module(&mut self, file: FileId, dotted: &str) -> Value {
-        absolute(self, file, dotted).map_or(Value::Unknown, |it| Value::Module(DeclRef::module(it)))
-    }
-}
-
 /// `from package import module`, where the package has no `__init__.py`.
 fn in_namespace_package(
     ev: &mut Evaluator<'_>,
@@ -148,25 +144,21 @@ fn submodule(ev: &mut Evaluator<'_>, package: DeclRef, name: &str) -> Option<Val
         .then(|| module_at(ev, &paths::join(paths::folder(path), name)))?
 }
 
-impl Rules for Python {
-    fn library(&self) -> &'static Library {
+impl Resolver for Python {
+    fn library(&self) -> &'static LibraryTable {
         &LIBRARY
     }
 
-    fn prelude(&self) -> &'static [&'static str] {
-        &["builtins"]
-    }
-
-    fn array(&self) -> &'static str {
-        "list"
+    fn listed_under(&self, path: &str, _: &Header) -> Vec<NameKey> {
+        let stem = paths::stem(path);
+        let module = stem.strip_suffix("/__init__").unwrap_or(stem);
+        let mut listed = [module, paths::name(module)].map(keys::python_module).to_vec();
+        listed.dedup();
+        listed
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
         ev.builtin(file, "str", &[])
-    }
-
-    fn is_dynamic(&self) -> bool {
-        true
     }
 
     /// The name that it is imported by: from the topmost package above it, or else from the
@@ -221,6 +213,10 @@ impl Rules for Python {
             (_, Value::Unknown) => Imports::Missing,
             _ => Imports::Library,
         }
+    }
+
+    fn module_named(&self, ev: &mut Evaluator<'_>, file: FileId, dotted: &str) -> Option<DeclRef> {
+        absolute(ev, file, dotted).map(DeclRef::module)
     }
 
     fn export<'a>(
@@ -288,6 +284,24 @@ impl Rules for Python {
 
     fn call_method<'a>(&self, _: &mut Evaluator<'a>, instance: Value) -> Name<'a> {
         if let Value::Instance(..) = instance { Name::new("__call__") } else { CALL_SIGNATURE }
+    }
+
+    fn aliased_type(&self, ev: &mut Evaluator<'_>, variable: DeclRef) -> Option<Value> {
+        typing::aliased_type(ev, variable)
+    }
+
+    fn special_type(
+        &self,
+        ev: &mut Evaluator<'_>,
+        file: FileId,
+        name: &str,
+        arguments: &[Value],
+    ) -> Option<Value> {
+        typing::special_type(ev, file, name, arguments)
+    }
+
+    fn provider_of(&self, ev: &mut Evaluator<'_>, parameter: DeclRef) -> Option<DeclRef> {
+        fixtures::fixture_for(ev, parameter)
     }
 
     fn special_result(
