@@ -49,7 +49,7 @@ fn check_exprs(facts: &FileFacts) {
 
 fn check_decls(facts: &FileFacts, lines: u32) {
     for (id, decl) in facts.all_decls().filter(|&(id, _)| id != DeclId::MODULE) {
-        assert!((decl.unit as usize) < facts.units.len());
+        assert!(decl.unit as usize <= facts.outline.bodies.len());
         assert!(decl.kind != DeclKind::Import || (decl.detail as usize) < facts.imports.len());
         let Some(symbol) = facts.symbol(id) else {
             assert!(!decl.flags.contains(Flags::SYMBOL), "{decl:?}");

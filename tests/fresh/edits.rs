@@ -146,6 +146,8 @@ fn an_edit_links_only_the_files_that_read_what_changed() {
     project.write("prices.py", prices("print(1)"));
     assert!(!index.is_fresh().unwrap());
     assert_eq!(work(), (1, 1), "a body that nobody reads");
+    project.write("prices.py", format!("def first(): pass\n\n{}", prices("print(1)")));
+    assert_eq!(work(), (1, 1), "a name that nobody asks for, above those that are read");
     project.write("prices.py", prices("pass").replace("total", "sum_up"));
     assert_eq!(work(), (1, 2), "a name that another file imports");
 }

@@ -6,8 +6,8 @@ use roadsign_model::{Language, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Scope, ScopeId,
-    ScopeKind, Semantics, SymbolInfo, Text, Texts,
+    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Outline, Scope,
+    ScopeId, ScopeKind, Semantics, SymbolInfo, Text, Texts,
 };
 
 /// What linking must know of every file before it reads any.
@@ -60,10 +60,8 @@ pub struct FileFacts {
     /// From each of these expressions on, the innermost declaration with a [`SymbolInfo`] around
     /// them. A declaration's decorators, types and value are inside it.
     pub owners: Vec<(ExprId, DeclId)>,
-    /// Hashes of the source: first of all that lies outside function bodies, with the names that
-    /// bodies bind or import for the outside, then of each outermost body. An edit re-links only
-    /// the files that read a unit whose hash changed.
-    pub units: Vec<u64>,
+    /// Hashes of its parts. An edit re-links only the files that read a part whose hash changed.
+    pub outline: Outline,
     /// Its syntax errors, and the limits that it passed.
     pub problems: Vec<Problem>,
 }
@@ -105,7 +103,7 @@ impl FileFacts {
             end_lines: Vec::new(),
             lists: vec![ExprId(0)],
             owners: Vec::new(),
-            units: vec![0],
+            outline: Outline::default(),
             problems: Vec::new(),
         });
         &NOTHING

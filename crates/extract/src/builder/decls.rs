@@ -273,7 +273,7 @@ impl Builder<'_> {
     pub fn enter_body(&mut self, body: &Span) {
         self.end_signature(body.line);
         if self.unit == 0 {
-            self.bodies.push(*body);
+            self.bodies.push((self.owner(), *body));
             self.unit = self.bodies.len() as u32;
         }
         self.details().body_unit = self.unit;

@@ -10,7 +10,7 @@ use super::Builder;
 /// One error tends to bring others with it.
 const MOST_ERRORS: usize = 3;
 
-fn mix(hash: u64, more: u64) -> u64 {
+pub(super) fn mix(hash: u64, more: u64) -> u64 {
     xxh3_64_with_seed(&more.to_le_bytes(), hash)
 }
 
@@ -20,7 +20,7 @@ impl Builder<'_> {
         self.bind_assignments();
         self.sort_bindings();
         self.assign_keys();
-        self.hash_units();
+        self.facts.outline = self.outline();
         let mut facts = self.facts;
         facts.header.provides.sort_unstable();
         facts.header.provides.dedup();
@@ -66,37 +66,6 @@ impl Builder<'_> {
         for (_, at, hash) in wanted {
             self.facts.symbols[at].key = LocalKey::first_free(hash, |key| taken.insert(key));
         }
-    }
-
-    fn hash_units(&mut self) {
-        let hash = |seed, start, end| xxh3_64_with_seed(self.slice(start, end).as_bytes(), seed);
-        let mut units = vec![0];
-        units.extend(self.bodies.iter().map(|body| hash(0, body.start, body.end)));
-        let mut in_order = self.bodies.clone();
-        in_order.sort_unstable_by_key(|body| body.start);
-        let mut start = 0;
-        for body in in_order {
-            units[0] = hash(units[0], start, body.start);
-            start = start.max(body.end);
-        }
-        units[0] = hash(units[0], start, self.source.len() as u32);
-        for (id, decl) in self.facts.all_decls() {
-            if let Some(symbol) = self.facts.symbol(id) {
-                let unit = &mut units[decl.unit as usize];
-                *unit = mix(*unit, symbol.key.0.into());
-            }
-            if decl.unit != 0 && self.is_outside_bodies(decl.scope) {
-                units[0] = mix(mix(units[0], self.facts.key(decl.name).0), decl.unit.into());
-            }
-        }
-        self.facts.units = units;
-    }
-
-    /// Whether code in other files can see the names of `scope` without reading a body.
-    fn is_outside_bodies(&self, scope: ScopeId) -> bool {
-        let owner = self.facts.scope(scope).owner;
-        self.facts.decl(owner).unit == 0
-            && self.facts.symbol(owner).is_none_or(|it| it.body_unit == 0)
     }
 }
 

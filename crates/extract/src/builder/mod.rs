@@ -5,6 +5,7 @@ mod decls;
 mod exprs;
 mod finish;
 mod flow;
+mod outline;
 mod strings;
 
 use roadsign_facts::{
@@ -54,7 +55,7 @@ pub(crate) struct Builder<'s> {
     assignments: Vec<flow::Assignment>,
     type_tests: Vec<flow::TypeTest>,
     /// The outermost function bodies.
-    bodies: Vec<Span>,
+    bodies: Vec<(DeclId, Span)>,
     unit: u32,
     /// For each symbol, what stands for its name in its key.
     identities: Vec<NameKey>,
@@ -86,7 +87,7 @@ impl<'s> Builder<'s> {
             end_lines: Vec::new(),
             lists: vec![ExprId(0)],
             owners: Vec::new(),
-            units: Vec::new(),
+            outline: Default::default(),
             problems: Vec::new(),
         };
         let mut builder = Self {

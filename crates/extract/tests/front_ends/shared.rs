@@ -74,15 +74,44 @@ fn keys_survive_edits_elsewhere() {
 }
 
 #[test]
-fn an_edit_in_a_body_changes_only_its_unit_unless_it_adds_a_field() {
-    let units = |body: &str| {
-        facts("a.py", &format!("class A:\n  def f(self):\n    {body}\n  def g(self): pass")).units
+fn an_edit_in_a_body_changes_only_its_hash_unless_it_adds_a_field() {
+    let outline = |body: &str| {
+        facts("a.py", &format!("class A:\n  def f(self):\n    {body}\n  def g(self): pass")).outline
     };
     let changed = |body: &str| {
-        units("a()").iter().zip(units(body)).map(|(old, new)| *old != new).collect::<Vec<_>>()
+        let (old, new) = (outline("a()"), outline(body));
+        [old.items != new.items, old.bodies[0] != new.bodies[0], old.bodies[1] != new.bodies[1]]
     };
     assert_eq!(changed("b = 1\n    c()"), [false, true, false]);
     assert_eq!(changed("self.b = 1"), [true, true, false]);
+}
+
+#[test]
+fn a_new_function_changes_no_other_part_of_the_outline() {
+    for (path, before, added, after) in [
+        ("a.py", "import os\n", "def new():\n    return 1\n", "X = os.sep\n"),
+        (
+            "a.ts",
+            "import a from 'a';\n",
+            "/** New. */\nexport function added() {}\n",
+            "export const b = () => a;\n",
+        ),
+        ("a.ts", "export class A {}\n", "export const added = (a: A) => {\n  return a;\n};\n", ""),
+        (
+            "a.go",
+            "package a\n\ntype A struct{}\n",
+            "// New is new.\nfunc New() {\n}\n",
+            "func (a A) Run() {}\n",
+        ),
+        ("a.rs", "use std::fs;\n", "#[inline]\npub fn new() {}\n", "struct A;\n"),
+    ] {
+        let old = facts(path, &format!("{before}\n{after}")).outline;
+        let mut new = facts(path, &format!("{before}\n{added}\n{after}")).outline;
+        assert_eq!(new.items.len(), old.items.len() + 1, "{added}");
+        new.items.retain(|item| old.items.contains(item));
+        new.bodies.retain(|body| old.bodies.contains(body));
+        assert_eq!(new, old, "{added}");
+    }
 }
 
 #[test]

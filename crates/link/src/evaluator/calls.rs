@@ -37,12 +37,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The space that the callee of a call or a `new` is looked up in.
+    pub fn callee_space(&mut self, file: FileId, call: ExprId) -> Space {
+        let facts = self.shape(file);
+        let is_new = matches!(facts.expr(call), Expr::New(..));
+        if is_new && facts.semantics().keeps_calls_apart() { Space::Type } else { Space::Call }
+    }
+
     fn find_callee(&mut self, file: FileId, call: ExprId) -> Callee {
         let facts = self.shape(file);
         let (callee, arguments) = self.call_parts(file, call);
         let meaning = match (facts.expr(call), facts.expr(callee)) {
             (_, Expr::This(_) | Expr::Super(_)) => self.chained_constructor(file, callee),
-            (Expr::New(..), _) if facts.semantics().keeps_calls_apart() => {
+            _ if self.callee_space(file, call) == Space::Type => {
                 self.denote(file, callee, Space::Type)
             }
             (Expr::New(..), _) => {

@@ -4,7 +4,7 @@ use roadsign_facts::{Binding, Decl, DeclKind, Expr, ExprId, FileFacts, Flags};
 
 use super::{Decls, Evaluator, Meaning, Space};
 use crate::value::{Few, Values};
-use crate::{DeclRef, Value};
+use crate::{DeclRef, FileId, Value};
 
 /// Whether `expr` is `require(...)` or a member of it.
 fn is_required(facts: &FileFacts, mut expr: ExprId) -> bool {
@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
     /// The variable, field or parameter that `assignment` declares or assigns to.
     pub(crate) fn variable_of(&mut self, assignment: DeclRef) -> Option<DeclRef> {
         let (facts, decl) = (self.shape(assignment.file), self.decl(assignment));
-        let bound = facts.bound(decl.scope, facts.key(decl.name));
+        let bound = self.bound(assignment.file, decl.scope, facts.key(decl.name));
         let is_variable = |binding: &&Binding| {
             matches!(
                 facts.decl(binding.decl).kind,
@@ -190,11 +190,6 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The function whose result a framework passes as `parameter`, going by its name alone.
-    pub fn provider_of(&mut self, parameter: DeclRef) -> Option<DeclRef> {
-        self.resolver(parameter.file).provider_of(self, parameter)
-    }
-
     /// What `self` is inside a type or an `impl` block.
     pub(crate) fn self_value(&mut self, owner: DeclRef) -> Value {
         let decl = self.decl(owner);
@@ -205,11 +200,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The space that a file's decorators are looked up in, unless they are values like any other.
+    pub fn decorator_space(&self, file: FileId) -> Option<Space> {
+        self.semantics(file).has_annotations().then_some(Space::Type)
+    }
+
     /// The library names that a declaration's decorators or annotations resolve to, each with its
     /// expression: `org.springframework.stereotype.Service`, or `celery.Celery().task`.
     pub fn decorators(&mut self, at: DeclRef) -> Vec<(ExprId, Value)> {
         let facts = self.shape(at.file);
-        let space = if facts.semantics().has_annotations() { Space::Type } else { Space::Value };
+        let space = self.decorator_space(at.file).unwrap_or(Space::Value);
         let resolve = |&decorator: &ExprId| {
             let head = match facts.expr(decorator) {
                 Expr::Call(callee, _) => callee,

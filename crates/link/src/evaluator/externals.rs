@@ -10,12 +10,33 @@ use crate::{FileId, Value};
 /// The shape whose members every value has.
 const EVERY_TYPE: NameKey = NameKey::of("*");
 
+/// One step of the way to something outside the repository.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExternalStep<'a> {
+    /// A package, a type or a member. A package's name may have dots and slashes.
+    Name(&'a str),
+    /// An instance of the type before it, or the result of the function.
+    Call,
+}
+
 impl<'a> Evaluator<'a> {
     /// The full name of something external. `()` marks an instance or a call's result, as in
     /// `fastapi.APIRouter().get`.
     pub fn external_name(&self, value: Value) -> Option<String> {
         let Value::External(path, _) = value else { return None };
         Some(self.arena.path_text(path))
+    }
+
+    /// The same step by step, from the first.
+    pub fn external_steps(&self, value: Value) -> Option<Vec<ExternalStep<'a>>> {
+        let Value::External(path, _) = value else { return None };
+        let steps = self.arena.steps(path).map(|node| match node.step {
+            Step::Name => ExternalStep::Name(node.name.text),
+            Step::Instance | Step::Result => ExternalStep::Call,
+        });
+        let mut steps: Vec<_> = steps.collect();
+        steps.reverse();
+        Some(steps)
     }
 
     /// The alternatives of a union, the parts of an intersection or the items of a tuple.

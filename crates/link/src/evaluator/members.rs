@@ -214,6 +214,11 @@ impl<'a> Evaluator<'a> {
         Some(self.seen_through(meaning, instance, this))
     }
 
+    /// What is bound to `name` in a type's own body, in source order.
+    pub fn own_members(&mut self, owner: DeclRef, name: &str, space: Space) -> Vec<DeclRef> {
+        self.declared_members(owner, Name::new(name), space).into_iter().rev().collect()
+    }
+
     /// The members called `name` in a type's own body, the latest first.
     pub(crate) fn declared_members(
         &mut self,

@@ -15,28 +15,29 @@ mod externals;
 mod functions;
 mod generics;
 mod hierarchy;
+mod injection;
 mod members;
 mod names;
 mod overloads;
+mod reading;
 
 use std::hash::Hash;
 use std::rc::Rc;
 
-use roadsign_facts::{
-    Decl, DeclId, ExprId, FileFacts, Flags, NameKey, Semantics, SymbolInfo, Text,
-};
+use roadsign_facts::{DeclId, ExprId, FileFacts, Flags, NameKey, Semantics, SymbolInfo, Text};
 use roadsign_model::{NodeId, NodeKind, Problem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use calls::Callee;
 pub use context::{Parent, Positions};
+pub use externals::ExternalStep;
 pub(crate) use functions::CALL_SIGNATURE;
+pub use injection::Injected;
 pub(crate) use names::{Decls, Found};
 
 use crate::languages::{self, Resolver};
-use crate::reads::WHOLE_FILE;
 use crate::value::{Arena, Name, Values};
-use crate::{DeclRef, FileId, Layout, ReadKey, Value};
+use crate::{DeclRef, FileId, Layout, ReadKey, Value, WildcardTables};
 
 /// How deeply one question may lead to others before the answer is "unknown".
 const MOST_DEPTH: u32 = 160;
@@ -45,6 +46,11 @@ const MOST_DEPTH: u32 = 160;
 pub trait FactSource: Sync {
     /// The facts of a file of the layout, or `None` if they cannot be had.
     fn facts(&self, file: FileId) -> Option<&FileFacts>;
+
+    /// Where evaluators share what they find of wildcard imports. Without it each looks for itself.
+    fn wildcard_tables(&self) -> Option<&WildcardTables> {
+        None
+    }
 }
 
 /// What a name is wanted for. Several languages let a type, a field and a method share a name.
@@ -90,6 +96,8 @@ pub(crate) struct Memo {
     pub builtins: FxHashMap<(FileId, NameKey), Value>,
     /// The module that each import's text names.
     pub modules: FxHashMap<(FileId, Text), Value>,
+    /// Each file's imports of every name of a module.
+    pub wildcards: FxHashMap<FileId, Rc<[u32]>>,
     /// The `impl` blocks of each type.
     pub impls: FxHashMap<Value, Decls>,
 }
@@ -108,7 +116,7 @@ impl Memo {
 /// Works out names, types and calls, and records what it read to do so.
 pub struct Evaluator<'a> {
     pub(crate) layout: &'a Layout,
-    source: &'a dyn FactSource,
+    pub(crate) source: &'a dyn FactSource,
     pub(crate) arena: Arena<'a>,
     pub(crate) memo: Memo,
     opened: FxHashMap<FileId, &'a FileFacts>,
@@ -143,22 +151,9 @@ impl<'a> Evaluator<'a> {
         self.layout
     }
 
-    /// A file's facts, to read as one likes: any edit to the file counts as a change.
-    pub fn facts(&mut self, file: FileId) -> &'a FileFacts {
-        self.record_unit(file, WHOLE_FILE);
-        self.shape(file)
-    }
-
     /// The files whose facts it has looked at.
     pub fn opened(&self) -> impl Iterator<Item = FileId> {
         self.opened.keys().copied()
-    }
-
-    /// All that it has read, failed look-ups included, sorted.
-    pub fn into_reads(self) -> Vec<ReadKey> {
-        let mut reads: Vec<_> = self.reads.into_iter().collect();
-        reads.sort_unstable();
-        reads
     }
 
     /// That the file it linked passed the limit on work, if it did.
@@ -182,62 +177,12 @@ impl<'a> Evaluator<'a> {
         let mut decls = facts.all_decls().map(|(decl, _)| decl);
         let decl = decls.find(|&decl| facts.symbol(decl).is_some_and(|it| it.key == id.local()))?;
         self.decl(DeclRef { file, decl });
+        self.record_item_around(DeclRef { file, decl });
         Some(DeclRef { file, decl })
-    }
-
-    /// A file's facts, of which only what lies outside function bodies counts as read.
-    /// Reading a declaration or a body through the evaluator records the rest.
-    #[inline]
-    pub fn shape(&mut self, file: FileId) -> &'a FileFacts {
-        match self.last_opened {
-            Some((last, facts)) if last == file => facts,
-            _ => self.open(file),
-        }
-    }
-
-    fn open(&mut self, file: FileId) -> &'a FileFacts {
-        let facts = self.opened.get(&file).copied().unwrap_or_else(|| {
-            self.record_unit(file, 0);
-            let facts = self.source.facts(file).unwrap_or_else(|| FileFacts::nothing());
-            self.opened.insert(file, facts);
-            facts
-        });
-        self.last_opened = Some((file, facts));
-        facts
-    }
-
-    /// Notes that one unit of a file was read.
-    pub fn record_unit(&mut self, file: FileId, unit: u32) {
-        if self.home != Some(file) {
-            self.reads.insert(ReadKey::unit(self.layout.file(file).key, unit));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn decl(&mut self, at: DeclRef) -> &'a Decl {
-        let decl = self.shape(at.file).decl(at.decl);
-        if decl.unit != 0 {
-            self.record_unit(at.file, decl.unit);
-        }
-        decl
-    }
-
-    /// All that a function returns.
-    pub(crate) fn body(&mut self, function: DeclRef) -> ExprId {
-        if let Some(info) = self.info(function) {
-            self.record_unit(function.file, info.body_unit);
-        }
-        self.decl(function).value
     }
 
     pub(crate) fn info(&mut self, at: DeclRef) -> Option<&'a SymbolInfo> {
         self.shape(at.file).symbol(at.decl)
-    }
-
-    /// The files under a key of the layout's index.
-    pub(crate) fn listed(&mut self, key: NameKey) -> &'a [FileId] {
-        self.reads.insert(ReadKey::index(key));
-        self.layout.listed(key)
     }
 
     pub(crate) fn path(&self, file: FileId) -> &'a str {

@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
     /// field and the later assignments to it, or a function's overloads.
     pub fn namesakes(&mut self, decl: DeclRef) -> Vec<DeclRef> {
         let (facts, found) = (self.shape(decl.file), self.decl(decl));
-        let bound = facts.bound(found.scope, facts.key(found.name));
+        let bound = self.bound(decl.file, found.scope, facts.key(found.name));
         if bound.iter().all(|binding| binding.decl != decl.decl) {
             return vec![decl];
         }
@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
         for id in facts.scopes_from(start) {
             let scope = facts.scope(id);
             let owner = DeclRef { file, decl: scope.owner };
-            let mut found = reaching(facts, facts.bound(id, name.key), used, space);
+            let mut found = reaching(facts, self.bound(file, id, name.key), used, space);
             if scope.kind == ScopeKind::Type
                 && (!facts.semantics().class_body_is_a_scope || used.deferred)
             {
@@ -201,7 +201,8 @@ impl<'a> Evaluator<'a> {
         if inner == ScopeId::MODULE && owner != DeclRef::module(owner.file) {
             return Decls::new();
         }
-        let found = reaching(facts, facts.bound(inner, name.key), Use::FROM_OUTSIDE, space);
+        let found =
+            reaching(facts, self.bound(owner.file, inner, name.key), Use::FROM_OUTSIDE, space);
         found.iter().map(|binding| owner.sibling(binding.decl)).collect()
     }
 

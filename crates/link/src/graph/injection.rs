@@ -1,17 +1,15 @@
 //! The dependencies that a framework hands to a type or a function.
 
 use roadsign_facts::semantics::Injection;
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags};
+use roadsign_facts::{DeclId, DeclKind, ExprId, Flags};
 use roadsign_model::{Confidence, EdgeType, Strategy};
 
 use super::Linker;
 use crate::library::{InjectionMarks, Words};
-use crate::{DeclRef, FileId, Space, Value};
+use crate::{DeclRef, Value};
 
 /// Lombok writes a constructor for the final fields of a class that has one of these.
 const GENERATED_CONSTRUCTORS: &[&str] = &["RequiredArgsConstructor", "AllArgsConstructor", "Data"];
-/// Aliases of aliases of `Annotated[...]` are followed this far.
-const MOST_ALIASES: u32 = 4;
 
 impl Linker<'_, '_> {
     fn injection(&self) -> &'static InjectionMarks {
@@ -51,21 +49,18 @@ impl Linker<'_, '_> {
             if matches!(decl.kind, DeclKind::Field | DeclKind::Parameter | DeclKind::Variable)
                 && facts.semantics().injection != Injection::ByType
             {
-                self.inject_calls(container, self.file, decl.value, None, 0);
+                self.inject_calls(container, decl.value);
             }
             if facts.semantics().injection == Injection::ByParameter
                 && decl.kind == DeclKind::Parameter
             {
-                self.inject_calls(container, self.file, decl.ty, None, 0);
+                self.inject_calls(container, decl.ty);
                 if let Some(provider) = self.ev.provider_of(self.here(id)) {
                     self.inject(container, provider, self.line_of(container));
                 }
             }
             if facts.semantics().injection == Injection::ByParameter {
-                facts
-                    .list(decl.decorators)
-                    .iter()
-                    .for_each(|&each| self.inject_calls(id, self.file, each, None, 0));
+                facts.list(decl.decorators).iter().for_each(|&each| self.inject_calls(id, each));
             }
         }
     }
@@ -113,67 +108,18 @@ impl Linker<'_, '_> {
         }
     }
 
-    /// Finds `Depends(provider)` or `inject(Type)` in `expr`, which may be in an alias's file.
-    fn inject_calls(
-        &mut self,
-        owner: DeclId,
-        file: FileId,
-        expr: ExprId,
-        line: Option<u32>,
-        aliases: u32,
-    ) {
-        let facts = self.ev.shape(file);
-        let line = line.unwrap_or(facts.line(expr));
-        match facts.expr(expr) {
-            Expr::Call(callee, arguments)
-                if facts
-                    .last_name(callee)
-                    .is_some_and(|it| self.injection().functions.has(facts.key(it))) =>
+    /// `owner` is handed what each `Depends(provider)` or `inject(Type)` in `expr` names.
+    fn inject_calls(&mut self, owner: DeclId, expr: ExprId) {
+        if owner == DeclId::MODULE || expr == ExprId::NONE {
+            return;
+        }
+        for call in self.ev.injecting_calls(self.file, expr) {
+            let (_, arguments) = self.ev.call_parts(call.file, call.expr);
+            if let Some(provider) =
+                arguments.first().and_then(|&it| self.ev.evaluate(call.file, it).origin)
             {
-                let is_library =
-                    matches!(self.ev.evaluate(file, callee).value, Value::External(..));
-                let provider = facts.list(arguments).first().filter(|_| is_library);
-                if let Some(provider) = provider.and_then(|&it| self.ev.evaluate(file, it).origin) {
-                    self.inject(owner, provider, line);
-                }
+                self.inject(owner, provider, call.line);
             }
-            _ if facts.semantics().injection != Injection::ByParameter
-                || aliases > MOST_ALIASES => {}
-            Expr::Name(..) | Expr::Member(..)
-                if self.facts.decl(owner).kind != DeclKind::Module =>
-            {
-                let alias = self.ev.denote(file, expr, Space::Type).and_then(|it| it.origin);
-                if let Some(alias) =
-                    alias.filter(|&it| self.ev.decl(it).flags.contains(Flags::SYMBOL))
-                {
-                    let decl = self.ev.decl(alias);
-                    let spelled = if decl.kind == DeclKind::Alias { decl.ty } else { decl.value };
-                    if matches!(self.ev.shape(alias.file).expr(spelled), Expr::Index(..))
-                        && decl.unit == 0
-                    {
-                        self.inject_calls(owner, alias.file, spelled, Some(line), aliases + 1);
-                    }
-                }
-            }
-            Expr::Index(_, inner) | Expr::Named(_, inner) => {
-                self.inject_calls(owner, file, inner, Some(line), aliases + 1)
-            }
-            Expr::Tuple(items) | Expr::Array(items) | Expr::Call(_, items) => {
-                for &item in facts
-                    .list(items)
-                    .iter()
-                    .filter(|&&it| !matches!(facts.expr(it), Expr::Name(..) | Expr::Member(..)))
-                {
-                    self.inject_calls(
-                        owner,
-                        file,
-                        item,
-                        (file != self.file).then_some(line),
-                        aliases,
-                    );
-                }
-            }
-            _ => {}
         }
     }
 

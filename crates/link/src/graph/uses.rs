@@ -3,6 +3,8 @@
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Operator, Unary};
 use roadsign_model::{Confidence, EdgeType, NodeId, Strategy, Unresolved, UnresolvedReason};
 
+use rustc_hash::FxHashSet;
+
 use super::{Linker, Provenance};
 use crate::evaluator::{Found, Parent, Positions};
 use crate::languages::Imports;
@@ -19,13 +21,12 @@ enum Usage {
 impl Linker<'_, '_> {
     pub(super) fn add_imports(&mut self) {
         let (facts, module) = (self.facts, self.owner(DeclId::MODULE));
-        let mut imported = vec![self.file];
+        let mut imported = FxHashSet::from_iter([self.file]);
         for import in &facts.imports {
             match self.ev.resolver(self.file).imports(self.ev, self.file, import) {
                 Imports::Files(files) => {
                     for file in files {
-                        if !imported.contains(&file) {
-                            imported.push(file);
+                        if imported.insert(file) {
                             let to = NodeId::module(self.ev.layout.file(file).key);
                             self.add_edge(
                                 module,

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::evaluator::Decls;
 use crate::layout::{keys, paths};
+use crate::reads::Part;
 use crate::value::{Few, Name, Values};
 use crate::{DeclRef, Evaluator, Meaning, Space, Value};
 
@@ -52,6 +53,7 @@ fn spells(facts: &FileFacts, ty: ExprId, name: NameKey) -> bool {
 pub(super) fn blocks_naming(ev: &mut Evaluator<'_>, namespace: NameKey, name: NameKey) -> Decls {
     let mut blocks = Decls::new();
     for &file in ev.listed(keys::provider(namespace, name)) {
+        ev.record_part(file, Part::Item(name));
         let facts = ev.shape(file);
         let found = facts
             .all_decls()

@@ -8,13 +8,17 @@ mod python;
 mod rust;
 mod script;
 mod script_modules;
+mod wildcards;
 
 use roadsign_facts::{ExprId, Header, Import, NameKey, ScopeId};
 use roadsign_model::Language;
 
 pub(crate) use impls::impl_blocks;
+pub use wildcards::WildcardTables;
+use wildcards::{wildcards, wildcards_offering};
 
 use crate::evaluator::CALL_SIGNATURE;
+use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
 use crate::value::{Few, Name};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
@@ -69,6 +73,21 @@ pub(crate) trait Resolver: Sync {
             _ => meaning.origin,
         });
         target.map_or(Imports::Library, |target| Imports::Files(vec![target.file]))
+    }
+
+    /// The module that a wildcard import takes its names from, where modules pass those on.
+    fn wildcard_source<'a>(&self, _: &mut Evaluator<'a>, _: FileId, _: &'a Import) -> Value {
+        Value::Unknown
+    }
+
+    /// Whether a module may have members that it neither binds nor takes by a wildcard.
+    fn has_unbound_members(&self, _: &mut Evaluator<'_>, _module: DeclRef) -> bool {
+        false
+    }
+
+    /// The declaration that takes the place of a whole module: `module.exports = x`.
+    fn whole_export(&self, _: &mut Evaluator<'_>, _module: DeclRef) -> Option<DeclRef> {
+        None
     }
 
     /// The module that a string names, where code loads one at run time.
@@ -232,17 +251,6 @@ pub(crate) trait Resolver: Sync {
     }
 }
 
-/// The imports of every name of a module that stand in `scope`.
-fn wildcards<'a>(
-    ev: &mut Evaluator<'a>,
-    file: FileId,
-    scope: ScopeId,
-) -> impl DoubleEndedIterator<Item = &'a Import> + use<'a> {
-    let imports = ev.shape(file).imports.iter();
-    imports
-        .filter(move |import| import.what == roadsign_facts::Imported::All && import.scope == scope)
-}
-
 /// The module that an import's text names, worked out once for each file.
 fn module_of<'a>(
     ev: &mut Evaluator<'a>,
@@ -255,6 +263,16 @@ fn module_of<'a>(
 }
 
 impl<'a> Evaluator<'a> {
+    /// The declaration that takes the place of a whole module: `module.exports = x`.
+    pub fn whole_export(&mut self, module: DeclRef) -> Option<DeclRef> {
+        self.resolver(module.file).whole_export(self, module)
+    }
+
+    /// The files that share a package with `file` and lie in its folder, itself included.
+    pub fn files_beside(&mut self, file: FileId) -> &'a [FileId] {
+        self.listed(keys::go_folder(paths::folder(self.path(file))))
+    }
+
     /// The module of the repository that code in `file` loads by this name at run time.
     pub fn module_named(&mut self, file: FileId, name: &str) -> Option<DeclRef> {
         self.resolver(file).module_named(self, file, name)

@@ -7,7 +7,7 @@ use roadsign_facts::{
 };
 
 use super::script_modules::{find_module, is_asset};
-use super::{Imports, Resolver, module_of, wildcards};
+use super::{Imports, Resolver, module_of, wildcards_offering};
 use crate::layout::paths;
 use crate::library::LibraryTable;
 use crate::value::{Few, Name, Values};
@@ -103,6 +103,24 @@ impl Resolver for Script {
         }
     }
 
+    fn wildcard_source<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        file: FileId,
+        import: &'a Import,
+    ) -> Value {
+        module_of(ev, file, import, find_module)
+    }
+
+    fn has_unbound_members(&self, ev: &mut Evaluator<'_>, module: DeclRef) -> bool {
+        self.whole_export(ev, module).is_some()
+    }
+
+    fn whole_export(&self, ev: &mut Evaluator<'_>, module: DeclRef) -> Option<DeclRef> {
+        let whole = ev.shape(module.file).bound(ScopeId::MODULE, WHOLE_EXPORT.key).last();
+        whole.filter(|_| module.decl == DeclId::MODULE).map(|binding| module.sibling(binding.decl))
+    }
+
     fn export<'a>(
         &self,
         ev: &mut Evaluator<'a>,
@@ -119,8 +137,13 @@ impl Resolver for Script {
         if name.text == "exports" {
             return Some(Value::Module(module).into());
         }
+        if name.key == DEFAULT.key {
+            return None;
+        }
         let (scope, mut library) = (ev.decl(module).inner, None);
-        for import in wildcards(ev, module.file, scope).filter(|_| name.key != DEFAULT.key) {
+        for import in
+            wildcards_offering(ev, module.file, scope, &[name.key, EXPORT_PREFIX.then(name.text)])
+        {
             match module_of(ev, module.file, import, find_module) {
                 inner @ Value::Module(_) => match ev.find_member(module.file, inner, name, space) {
                     Some(found)

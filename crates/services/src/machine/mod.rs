@@ -208,14 +208,12 @@ impl<'a> Machine<'a> {
     /// A file's facts. Whoever enters a function's body says so, with [`Self::enter`] or
     /// [`Self::visit`], so that an edit to any other body leaves the result standing.
     pub fn facts(&mut self, file: FileId) -> &'a FileFacts {
-        self.ev.shape(file)
+        self.ev.items(file)
     }
 
     /// Notes that the body of `at`, or the one around it, is read.
     pub fn enter(&mut self, at: DeclRef) {
-        let inside = self.facts(at.file).symbol(at.decl).map_or(0, |info| info.body_unit);
-        let unit = self.decl(at).unit.max(inside);
-        self.ev.record_unit(at.file, unit);
+        self.ev.enter(at);
     }
 
     /// Notes that the expression at `site` is read.
@@ -231,11 +229,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn decl(&mut self, at: DeclRef) -> &'a Decl {
-        let decl = self.facts(at.file).decl(at.decl);
-        if decl.unit != 0 {
-            self.ev.record_unit(at.file, decl.unit);
-        }
-        decl
+        self.ev.decl(at)
     }
 
     pub fn name_of(&mut self, at: DeclRef) -> &'a str {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use roadsign_facts::{ExprId, Header, Import, Imported, NameKey, ScopeId};
 use roadsign_model::Language;
 
-use super::{Imports, Resolver, module_of, wildcards};
+use super::{Imports, Resolver, module_of, wildcards, wildcards_offering};
 use crate::evaluator::CALL_SIGNATURE;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
@@ -128,7 +128,7 @@ fn from_wildcards<'a>(
     name: Name<'a>,
     space: Space,
 ) -> Option<Meaning> {
-    wildcards(ev, file, ScopeId::MODULE).rev().find_map(|import| {
+    wildcards_offering(ev, file, ScopeId::MODULE, &[name.key]).rev().find_map(|import| {
         match module_of(ev, file, import, find_module) {
             module @ Value::Module(_) if !name.text.starts_with('_') => {
                 ev.find_member(file, module, name, space)
@@ -217,6 +217,20 @@ impl Resolver for Python {
 
     fn module_named(&self, ev: &mut Evaluator<'_>, file: FileId, dotted: &str) -> Option<DeclRef> {
         absolute(ev, file, dotted).map(DeclRef::module)
+    }
+
+    fn wildcard_source<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        file: FileId,
+        import: &'a Import,
+    ) -> Value {
+        module_of(ev, file, import, find_module)
+    }
+
+    /// A package has its submodules.
+    fn has_unbound_members(&self, ev: &mut Evaluator<'_>, module: DeclRef) -> bool {
+        paths::name(paths::stem(ev.path(module.file))) == "__init__"
     }
 
     fn export<'a>(

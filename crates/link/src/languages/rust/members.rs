@@ -191,7 +191,7 @@ fn blanket_blocks(ev: &mut Evaluator<'_>) -> Decls {
 
 /// Whether a file declares a trait or may import it, anywhere in it.
 fn is_in_scope(ev: &mut Evaluator<'_>, file: FileId, declared: DeclRef) -> bool {
-    let (facts, name) = (ev.facts(file), ev.name_of(declared).key);
+    let (facts, name) = (ev.shape(file), ev.name_of(declared).key);
     let may_import = |import: &Import| match import.what {
         Imported::Name(imported) => facts.key(imported) == name,
         // `super::*` and `prelude::*` are how traits come unnamed.

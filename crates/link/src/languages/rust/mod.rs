@@ -69,6 +69,16 @@ impl Resolver for Rust {
         }
     }
 
+    fn wildcard_source<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        file: FileId,
+        import: &'a Import,
+    ) -> Value {
+        let text = ev.shape(file).text(import.module);
+        ev.deeper(|ev| path_in(ev, file, import.scope, text)).unwrap_or_default().value
+    }
+
     fn export<'a>(
         &self,
         ev: &mut Evaluator<'a>,

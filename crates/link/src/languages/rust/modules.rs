@@ -3,7 +3,7 @@
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, NameKey, ScopeId, ScopeKind};
 use roadsign_model::Language;
 
-use crate::languages::wildcards;
+use crate::languages::{wildcards, wildcards_offering};
 use crate::layout::{Crate, keys, paths};
 use crate::value::Name;
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
@@ -107,7 +107,7 @@ pub(super) fn macro_named<'a>(
     name: Name<'a>,
 ) -> Option<Meaning> {
     let plain = NameKey::of(name.text.strip_suffix('!')?);
-    let is_imported = !ev.shape(user).bound(ScopeId::MODULE, plain).is_empty();
+    let is_imported = !ev.bound(user, ScopeId::MODULE, plain).is_empty();
     let folder_of = |ev: &Evaluator<'a>, file| crate_of(ev, file).map(|it| &it.folder);
     let files = ev.listed(keys::provider(keys::RUST, name.key)).iter().copied();
     let seen = files.filter(|&file| is_imported || folder_of(ev, file) == folder_of(ev, user));
@@ -115,7 +115,7 @@ pub(super) fn macro_named<'a>(
     let facts = ev.shape(file);
     let mut modules =
         (0..).map(ScopeId).zip(&facts.scopes).filter(|(_, it)| it.kind == ScopeKind::Module);
-    let rules = modules.find_map(|(scope, _)| facts.bound(scope, name.key).first())?;
+    let rules = modules.find_map(|(scope, _)| ev.bound(file, scope, name.key).first())?;
     Some(ev.meaning_of(DeclRef { file, decl: rules.decl }, Space::Call))
 }
 
@@ -159,7 +159,13 @@ pub(super) fn from_globs<'a>(
     space: Space,
 ) -> Option<Meaning> {
     let facts = ev.shape(file);
-    wildcards(ev, file, scope).find_map(|import| {
+    // A macro is found through any module of its crate.
+    let mut globs = if name.text.ends_with('!') {
+        wildcards(ev, file, scope)
+    } else {
+        wildcards_offering(ev, file, scope, &[name.key])
+    };
+    globs.find_map(|import| {
         let text = facts.text(import.module);
         if text.split("::").next() == Some(name.text) {
             return None;
