@@ -4,3 +4,4 @@
 
 pub mod frameworks;
 pub mod libraries;
+pub mod outside;

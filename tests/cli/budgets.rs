@@ -65,7 +65,7 @@ fn a_cursor_carries_a_long_call_to_another_process() {
     let project = hub_project(5);
     let filter = json!({"name": ["caller_*", "x".repeat(150)]});
     let first = project.call("find", json!({"kind": "symbol", "filter": filter, "limit": 3}));
-    let args = first["hints"].as_array().unwrap().last().unwrap()["args"].clone();
+    let args = first["hints"][0]["args"].clone();
     assert!(args["cursor"].is_string(), "{first}");
     assert_eq!(project.call("find", args)["results"][0]["name"], "caller_3");
     assert_eq!(

@@ -75,6 +75,7 @@ fn table(name: &str) -> String {
     match name {
         "error-path signs" => signs_of(Proposal::ErrorPath),
         "success-path signs" => signs_of(Proposal::SuccessPath),
+        "left-out signs" => signs_of(Proposal::LeftOut),
         "whole-question signs" => signs_of(Proposal::WholeQuestions),
         "common parameters" => parameters(&COMMON_PARAMS),
         "filters" => FilterKey::ALL.iter().fold(

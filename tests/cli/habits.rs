@@ -47,12 +47,14 @@ fn the_man_page_and_completions_know_every_command() {
 }
 
 #[test]
-fn a_subcommand_its_shorthand_and_call_give_one_answer() {
+fn a_subcommand_and_call_give_one_answer() {
     let project = tiny_project();
     let expected = project.call("neighbors", json!({"ids": ["total"], "direction": "in", "edge_types": ["CALLS"], "filter": {"test": false}}));
     assert_eq!(expected["results"][0]["name"], "pay");
+    let callers: Value =
+        serde_json::from_str(&transcript(&project, "callers total --test false --json")).unwrap();
+    assert_eq!(callers["results"], expected["results"]);
     for line in [
-        "callers total --test false --json",
         "--json neighbors total -d in -e calls --filter test=false",
         r#"neighbors --ids total --direction IN --edge_types CALLS --filter '{"test": false}' --format json"#,
     ] {
@@ -98,7 +100,7 @@ fn an_export_that_meets_damage_is_still_whole_and_has_nothing_twice() {
 #[test]
 fn an_empty_answer_succeeds_and_a_failure_exits_with_two() {
     let project = tiny_project();
-    assert!(project.stdout(&["callers", "pay"]).starts_with("0 nodes"));
+    assert!(project.stdout(&["callers", "pay"]).starts_with("0 callers"));
     assert!(failure(&project, &["describe", "nothing_like_it"]).starts_with("error (not-found): "));
     assert!(failure(&project, &["find", "route", "--filter", "x"]).contains("KEY=VALUE"));
     for args in [["call", "find", "{"], ["call", "fnd", "{}"], ["-C", "no/such/folder", "overview"]]

@@ -40,7 +40,7 @@ fn instructions(guidance: &str) -> String {
 fn instructions_are_short_and_their_start_stands_alone() {
     let text = instructions("");
     assert!(
-        text.lines().next().unwrap().len() <= 512 && !text.contains("project_guidance"),
+        text.lines().next().unwrap().len() <= 247 && !text.contains("project_guidance"),
         "{text}"
     );
 }

@@ -93,7 +93,7 @@ fn a_cursors_sign_has_the_arguments_that_the_schema_requires() {
         "neighbors",
         json!({"ids": ids, "direction": "out", "edge_types": ["CALLS"], "limit": 2}),
     );
-    let (tool, args) = first.signs().pop().unwrap();
+    let (tool, args) = first.signs().remove(0);
     assert_eq!(
         args.as_object().unwrap().keys().collect::<Vec<_>>(),
         ["ids", "direction", "cursor"]
@@ -118,5 +118,5 @@ fn a_fix_plans_verify_call_reports_the_drift_until_it_is_fixed() {
 
     shop.write("payments/audit.py", "");
     let clean = client.text("check", json!({}));
-    assert!(clean.starts_with("no drift") && clean.lines().count() == 1, "{clean}");
+    assert!(clean.starts_with("no drift") && !clean.contains("next:"), "{clean}");
 }

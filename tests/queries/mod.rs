@@ -1,15 +1,20 @@
 //! What each tool answers.
 
+mod asking;
+mod brevity;
 mod check;
+mod coverage;
 mod describe;
 mod find;
 mod impact;
 mod neighbors;
 mod overview;
 mod paging;
+mod possible;
 mod resolve;
 mod search;
 mod trace;
+mod uses;
 
 use std::fs;
 

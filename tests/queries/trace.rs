@@ -45,11 +45,11 @@ fn noise_and_repeats_are_folded_and_cycles_are_marked() {
     let answer = Project::new([("a.py", LOOP)]).call("trace", json!({"from": "start"}));
     assert_eq!(
         rows(&answer, "depth name fold"),
-        ["0 start", "1 shared", "2 leaf", "1 again", "2 shared repeat", "2 start cycle", "2 Cart"]
+        ["0 start", "1 shared", "2 leaf", "1 again", "2 shared repeat", "2 start cycle"]
     );
     assert_eq!(
-        (&answer["folded"], &answer["results"][3]["source"]),
-        (&json!(2), &json!("again(1)"))
+        (&answer["folded"], &answer["helpers"], &answer["results"][3]["source"]),
+        (&json!(2), &json!(1), &json!("again(1)"))
     );
 }
 

@@ -30,6 +30,8 @@ mod rust;
 mod script;
 mod syntax;
 pub mod text;
+mod unread;
 
 pub use classify::{Dialect, FileClass, classify, is_minified};
 pub use extractor::{Extractor, MAX_DEPTH, MAX_PARSE_TIME, Refusal, use_mimalloc};
+pub use unread::unread_language;

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use roadsign_model::mentions::Written;
 use roadsign_model::{Language, Problem};
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,8 @@ pub struct FileFacts {
     pub owners: Vec<(ExprId, DeclId)>,
     /// Hashes of its parts. An edit re-links only the files that read a part whose hash changed.
     pub outline: Outline,
+    /// Which of its words were taken as names, and which are comments.
+    pub written: Written,
     /// Its syntax errors, and the limits that it passed.
     pub problems: Vec<Problem>,
 }
@@ -104,6 +107,7 @@ impl FileFacts {
             lists: vec![ExprId(0)],
             owners: Vec::new(),
             outline: Outline::default(),
+            written: Written::default(),
             problems: Vec::new(),
         });
         &NOTHING

@@ -75,6 +75,8 @@ pub struct Semantics {
     pub functions_are_expressions: bool,
     /// Functions of one name are separate, and their parameters tell them apart.
     pub overloads_by_parameters: bool,
+    /// A call with too few or too many arguments fails.
+    pub counts_arguments: bool,
     /// An argument may name its parameter.
     pub keyword_arguments: bool,
     /// A rest parameter is annotated with the list's type, and not with one item's.

@@ -6,7 +6,7 @@ use roadsign_model::Direction::{In, Out};
 use roadsign_model::EdgeType::*;
 use roadsign_model::{MissReason, NodeKind};
 
-use crate::rules::{correct, doubt, onward};
+use crate::rules::{correct, doubt, onward, rest};
 use crate::template::Rule::{Answered, Describe, Failed, Follow};
 use crate::template::{After, Rule};
 use crate::{Priority, Proposal, Template};
@@ -31,8 +31,22 @@ const TYPES: After =
 #[rustfmt::skip]
 pub static CATALOG: &[Template] = {
     use Priority::*;
-    use Proposal::{ErrorPath as E, SuccessPath as S, WholeQuestions as W};
+    use Proposal::{ErrorPath as E, LeftOut as L, SuccessPath as S, WholeQuestions as W};
     &[
+        row(L, "more-possible", Rest, "more possible", Answered("more possible lines than are shown", "the same with `possible`, from the first that is not", rest::more_possible)),
+        row(L, "none-to-uses", Rest, "every mention", Answered("no caller or dependent of a symbol", "`uses` of it", rest::uses_after_none)),
+        row(L, "route-callers", Rest, "sending code", Answered("`describe` a route with more senders than it shows", "`callers` of it", rest::senders)),
+        row(L, "trace-effects", Rest, "further effects", Answered("`trace` with effects that did not fit", "the same, with a larger budget", rest::further_effects)),
+        row(L, "cut-source", Rest, "the rest", Answered("`describe` of several, with one cut short", "`describe` that, from where it was cut", rest::cut_source)),
+        row(L, "frames-source", Rest, "their source", Answered("`resolve` of a stack trace", "`describe` the innermost frames", rest::frames)),
+        row(L, "exact-to-ranked", Correction, "by its words", Answered("`search` with `exact`, empty", "the same, without `exact`", rest::inexact)),
+        row(L, "uncalled-to-uses", FollowUp, "every mention", Answered("`describe` a function that no edge reaches", "`uses` of it", rest::callers_of_uncalled)),
+        row(L, "uses-remarks", FollowUp, "comments too", Answered("`uses`, where comments or documents have the name", "`search` with `exact`", rest::remarks)),
+        row(L, "uses-to-impact", FollowUp, "all dependents", Answered("`uses` in several files", "`impact` of the subject", rest::impact_of_used)),
+        row(L, "several-callers", FollowUp, "first one's callers", Answered("`describe` of several, with callers", "`callers` of the first that has any", rest::callers_of_first)),
+        row(L, "trace-lost", Doubt, "lost trail", Answered("`trace` that lost the trail", "`describe` the function in which it did", rest::lost_trail)),
+        row(L, "trace-helpers", Fallback, "with helpers", Answered("`trace` with helpers folded", "the same, with a budget that holds them", rest::helpers)),
+
         row(E, "nearest-call", Correction, "did you mean", Failed("a mistyped tool, parameter, edge type, filter or name, or a stale id", "the nearest valid call", correct::nearest)),
         row(E, "unknown-to-search", Correction, "search for it", Failed("a name that means nothing", "`search` for it", correct::search_for_name)),
         row(E, "still-indexing", Correction, "ask again", Failed("the index is still being built", "the same call", correct::retry)),
@@ -51,7 +65,7 @@ pub static CATALOG: &[Template] = {
         row(E, "next-page", Page, "next page", Answered("a full page", "the next, by `offset` or `cursor`", correct::next_page)),
         row(E, "fuzzy-edge", Doubt, "check fuzzy edge", Answered("a result that rests on a fuzzy edge", "`describe` where that edge starts", doubt::fuzzy_edge)),
         row(E, "close-scores", Doubt, "close second", Answered("`search` scores within 10% of the best", "open the runner-up", doubt::close_second)),
-        row(E, "unresolved-sites", Doubt, "possible callers", Answered("unresolved call sites with the symbol's name", "`find` them", doubt::unresolved_sites)),
+        row(E, "unresolved-sites", Doubt, "possible callers", Answered("`describe`, with unresolved call sites of the symbol's name", "`find` them", doubt::unresolved_sites)),
         row(E, "stale-to-overview", Fallback, "start again", Failed("a stale id or cursor", "`overview`", correct::start_again)),
         row(E, "read-guide", Fallback, "the guide", Failed("any other mistake", "`read_resource` the guide", correct::guide)),
         row(E, "empty-to-overview", Fallback, "what there is", Answered("`resolve`, `find` or `search` empty", "`overview`", correct::see_what_there_is)),
@@ -111,7 +125,7 @@ pub static CATALOG: &[Template] = {
         row(W, "callers-to-impact", FollowUp, "all dependents", Answered("`neighbors` in `CALLS`, where callers have callers", "`impact` of the origins", onward::all_dependents)),
         row(W, "callees-to-trace", FollowUp, "whole flow", Answered("`neighbors` out `CALLS`, where callees have callees", "`trace` from the origin", onward::whole_flow)),
         row(W, "route-to-trace", FollowUp, "whole flow", Answered("`describe` a route with a handler", "`trace` from it", onward::trace_route)),
-        row(W, "trace-unfold", FollowUp, "largest fold", Answered("`trace` with steps left out", "`trace` from the step that hides most", onward::unfold)),
+        row(W, "trace-unfold", Rest, "largest fold", Answered("`trace` with steps left out", "`trace` from the step that hides most", onward::unfold)),
         row(W, "impact-broken", FollowUp, "first broken", Answered("`impact` with a use of something removed", "`describe` it", onward::describe_broken)),
         row(W, "overview-drift", FollowUp, "contract drift", Answered("`overview` with findings", "`check` the same scope", onward::check_scope)),
         row(W, "overview-zoom", FollowUp, "largest part", Answered("`overview` with services or folders", "`overview` of the largest", onward::zoom_in)),
@@ -122,6 +136,8 @@ pub static CATALOG: &[Template] = {
         row(W, "trace-step", Fallback, "first step", Answered("`trace`", "`describe` the first symbol below the start", onward::describe_step)),
         row(W, "first-affected", Fallback, "first result", Describe(After::Impact)),
         row(W, "overview-symbol", Fallback, "first symbol", Answered("`overview` with symbols", "`describe` the first", onward::describe_entry)),
-        row(E, "empty-to-origin", Fallback, "its edges", Answered("`neighbors` or `impact` with nothing else to offer", "`describe` the origin", correct::describe_origin)),
+        row(L, "first-possible", Fallback, "first possible", Answered("possible lines, and nothing else to offer", "`read_resource` around the first", rest::first_possible)),
+        row(L, "uses-subject", Fallback, "its source", Answered("`uses` with nothing else to offer", "`describe` the subject", rest::subject)),
+        row(E, "empty-to-origin", Fallback, "its file", Answered("`neighbors`, `uses`, `trace` or `impact` with nothing else to offer", "`overview` of the origin's file", correct::surroundings)),
     ]
 };

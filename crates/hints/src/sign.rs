@@ -64,10 +64,16 @@ pub(crate) fn is_plain(args: &Map<String, Value>) -> bool {
     args.values().flat_map(texts).all(|text| sanitise::is_plain(&text))
 }
 
-/// The signs of an answer, the most important first. The next page is sure of a place, the last.
+/// The order in which signs are chosen and shown: what fetches the rest of the answer comes first.
+const ORDER: [Priority; 7] = {
+    use Priority::*;
+    [Rest, Correction, Page, Rollup, FollowUp, Doubt, Fallback]
+};
+
+/// The signs of an answer, the most important first.
 pub fn signs(outcome: Outcome) -> Vec<Sign> {
     let mut chosen: Vec<(Priority, Sign)> = Vec::new();
-    for &priority in Priority::ALL {
+    for priority in ORDER {
         for template in CATALOG.iter().filter(|template| template.priority == priority) {
             if has_room(&chosen, priority)
                 && let Some(sign) = sign_of(template, outcome)
@@ -79,7 +85,11 @@ pub fn signs(outcome: Outcome) -> Vec<Sign> {
             }
         }
     }
-    chosen.sort_by_key(|(priority, _)| *priority == Priority::Page);
+    // The rest of a ranked list is less likely to be wanted than its top.
+    if outcome.is_ok_and(|it| matches!(it.call.query, Query::Search { .. } | Query::Resolve { .. }))
+    {
+        chosen.sort_by_key(|(priority, _)| *priority == Priority::Page);
+    }
     chosen.into_iter().map(|(_, sign)| sign).collect()
 }
 
@@ -87,6 +97,8 @@ fn has_room(chosen: &[(Priority, Sign)], priority: Priority) -> bool {
     let count = |level: Priority| chosen.iter().filter(|(each, _)| *each == level).count();
     chosen.len() < MOST_SIGNS
         && match priority {
+            // The next page is sure of a place.
+            Priority::Rest | Priority::Correction => chosen.len() < MOST_SIGNS - 1,
             Priority::FollowUp => count(Priority::FollowUp) < MOST_FOLLOW_UPS,
             Priority::Fallback => chosen.len() == count(Priority::Page) + count(Priority::Doubt),
             _ => true,
@@ -109,9 +121,9 @@ fn cursor_args(call: &Call, cursor: String) -> Map<String, Value> {
     let mut whole = call.to_args();
     let mut args = Map::new();
     for param in call.tool().spec().params.iter().filter(|param| param.required) {
-        let value = match (param.shape, &call.query) {
-            (Shape::Text, _) => Some(json!("same")),
-            (Shape::Texts, Query::Neighbors { ids, .. }) => Some(json!(ids.get(..1))),
+        let value = match param.shape {
+            Shape::Text => Some(json!("same")),
+            Shape::Texts => whole.get(param.name).map(|ids| json!([ids[0]])),
             _ => whole.remove(param.name),
         };
         args.extend(value.map(|value| (param.name.to_owned(), value)));

@@ -43,6 +43,11 @@ impl Spelling<'_> {
 /// A tool's main parameter stands first with no flag, and each filter key is a flag of its own.
 fn command_words(tool: Tool, args: &Map<String, Value>) -> Vec<String> {
     let main = tool.spec().params.first().filter(|param| param.shape != Shape::Filter);
+    let is_main = |key: &str| {
+        main.is_some_and(|param| param.name == key) || tool == Tool::Describe && key == "ids"
+    };
+    let is_switch =
+        |key: &str| tool.spec().params.iter().any(|it| it.name == key && it.shape == Shape::Flag);
     let mut words = vec![tool.as_str().replace('_', "-")];
     let entries = args.iter().flat_map(|(key, value)| match value {
         Value::Object(filter) => filter.iter().collect(),
@@ -50,10 +55,13 @@ fn command_words(tool: Tool, args: &Map<String, Value>) -> Vec<String> {
     });
     for (key, value) in entries {
         let flag = format!("--{}", key.replace('_', "-"));
-        for text in texts(value) {
-            if text.starts_with('-') {
+        // A filter inside a filter stays JSON.
+        for text in if value.is_object() { vec![value.to_string()] } else { texts(value) } {
+            if is_switch(key) {
+                words.push(flag.clone());
+            } else if text.starts_with('-') {
                 words.push(format!("{flag}={text}"));
-            } else if main.is_some_and(|param| param.name == key) {
+            } else if is_main(key) {
                 words.push(text);
             } else {
                 words.extend([flag.clone(), text]);

@@ -8,6 +8,7 @@ use crate::{CATALOG, Outcome, roads};
 
 words! {
     /// Which signs come first, and so which are kept when there are too many.
+    #[non_exhaustive]
     Priority {
         /// The call that was meant, after a mistake or an empty answer.
         Correction = "correction",
@@ -21,15 +22,19 @@ words! {
         Doubt = "doubt",
         /// Shown alone, and only where no correction, rollup or follow-up is.
         Fallback = "fallback",
+        /// What the answer itself left out, or the best way on from a dead end. It is shown first.
+        Rest = "rest",
     }
 }
 
 words! {
     /// The document in `propose/` that admits a template.
+    #[non_exhaustive]
     Proposal {
         ErrorPath = "HINTS-ROAD-SIGNS.md",
         SuccessPath = "HINTS-SUCCESS-PATH.md",
         WholeQuestions = "HINTS-WHOLE-QUESTIONS.md",
+        LeftOut = "HINTS-LEFT-OUT.md",
     }
 }
 

@@ -12,6 +12,8 @@ mod edge;
 mod graph;
 mod id;
 mod language;
+#[doc(hidden)]
+pub mod mentions;
 mod node;
 mod payload;
 mod topology;

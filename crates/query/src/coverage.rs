@@ -3,13 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use roadsign_model::{Coverage, Detail, LanguageCoverage, NodeKind, UnresolvedReason};
+use roadsign_model::{Coverage, Detail, Gaps, LanguageCoverage, NodeKind, UnresolvedReason};
 use roadsign_store::Snapshot;
+
+use crate::gaps;
+use crate::graph::Nodes;
 
 /// Counts what was resolved in each language, and what was not and why.
 pub fn coverage(snapshot: &Snapshot) -> Coverage {
     let services = snapshot.services().iter().map(|service| service.name.clone()).collect();
-    let mut coverage = Coverage { services, ..Coverage::default() };
+    let nodes = Nodes(snapshot);
+    let senders = Some(gaps::senders(nodes, |_| true));
+    let gaps = Gaps { senders, ..gaps::within(nodes, |_, _| true) };
+    let mut coverage = Coverage { services, gaps, ..Coverage::default() };
     let mut languages = BTreeMap::new();
     for file in snapshot.files().iter().filter(|file| file.symbols > 0) {
         let Some(language) = file.language else { continue };

@@ -3,22 +3,48 @@
 use std::collections::BTreeMap;
 
 use roadsign_model::{
-    Body, Call, Description, Direction, EdgePath, EdgeSummary, EdgeType, Lines, Member, Neighbor,
-    Node, NodeId, NodeKind, Payload, Rollup, SymbolKind,
+    BYTES_PER_TOKEN, Body, Call, Description, Descriptions, Direction, EdgePath, EdgeSummary,
+    EdgeType, Lines, Member, Neighbor, Node, NodeId, NodeKind, Payload, Rollup, SymbolKind,
 };
 use rustc_hash::FxHashSet;
 
 use crate::graph::{Graph, NodeExt, is_module};
-use crate::{Outcome, dispatch, resolve, walk};
+use crate::{Outcome, dispatch, page, resolve, walk};
 
 /// What a member prints in, with room left for the rest of the answer.
 const MEMBER_BYTES: usize = 100;
 /// The most lines of a long type or module that are shown above its members.
 const HEADER_LINES: u32 = 15;
+/// What a node prints in beside its source, and the least that one of several is given.
+const HEADING_BYTES: usize = 450;
+const LEAST_SHARE: usize = 900;
 const MOST_RELATED: usize = 4;
 
 pub fn answer(graph: &Graph, call: &Call, identifier: &str) -> Outcome {
-    let node = resolve::one(graph, call, identifier)?;
+    let (description, lines) = describe(graph, call, &*resolve::one(graph, call, identifier)?);
+    Ok(Payload::new(call.clone(), Body::Description(Box::new(description)), lines as usize))
+}
+
+/// Several nodes, which share the budget. A short one passes on what it does not need.
+pub fn all(graph: &Graph, call: &Call, identifiers: &[String]) -> Outcome {
+    let nodes = resolve::each(graph, call, identifiers)?;
+    let shown = page::at_most(call, &nodes, (call.budget_bytes() / LEAST_SHARE).max(1));
+    let mut by_size: Vec<_> = shown.iter().enumerate().collect();
+    by_size.sort_by_key(|(_, node)| node.end_line.saturating_sub(node.line));
+    let (mut left, mut results) = (call.budget_bytes(), BTreeMap::new());
+    for (done, (place, node)) in by_size.into_iter().enumerate() {
+        let share = (left / (shown.len() - done)).saturating_sub(HEADING_BYTES);
+        let budget = u32::try_from(share / BYTES_PER_TOKEN).ok();
+        let (description, _) = describe(graph, &Call { offset: 0, budget, ..call.clone() }, node);
+        left = left.saturating_sub(description.source.len() + HEADING_BYTES);
+        results.insert(place, description);
+    }
+    let results = results.into_values().collect();
+    Ok(Payload::new(call.clone(), Body::Descriptions(Descriptions { results }), nodes.len()))
+}
+
+/// The call's page of a node, and how many lines it has.
+fn describe(graph: &Graph, call: &Call, node: &Node) -> (Description, u32) {
     let (symbol, text) = (node.symbol(), graph.text(node.id.file()));
     let first = symbol.map_or(node.line, |symbol| symbol.first_line.min(node.line));
     let total = (node.end_line + 1).saturating_sub(first);
@@ -40,7 +66,7 @@ pub fn answer(graph: &Graph, call: &Call, identifier: &str) -> Outcome {
     let doc = symbol.and_then(|symbol| symbol.doc);
     let declaration = symbol.filter(|_| !is_module(node.id));
     let description = Description {
-        node: graph.node_ref(&node),
+        node: graph.node_ref(node),
         signature: declaration.map(|symbol| {
             text.signature(Lines { first: node.line, last: symbol.signature_end.max(node.line) })
         }),
@@ -50,12 +76,12 @@ pub fn answer(graph: &Graph, call: &Call, identifier: &str) -> Outcome {
         source_line,
         source: text.listing(source_line..=last),
         members,
-        edge_summary: edge_summary(graph, &node),
-        related: related(graph, &node),
+        edge_summary: edge_summary(graph, node),
+        related: related(graph, node),
         unresolved_calls: declaration
             .map_or(0, |_| graph.count_unresolved_named(&node.name) as u32),
     };
-    Ok(Payload::new(call.clone(), Body::Description(Box::new(description)), total as usize))
+    (description, total)
 }
 
 /// As many members as the budget holds, types and functions before fields, in source order.

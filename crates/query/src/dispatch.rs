@@ -26,7 +26,8 @@ pub fn indirect_calls(graph: &Graph, id: NodeId) -> Vec<Edge> {
     if is_constructor(&node) {
         return Vec::new();
     }
-    let relatives = LazyCell::new(|| relatives(graph, id));
+    let relatives =
+        LazyCell::new(|| graph.parent(id).map(|own| relatives_of(graph, own)).unwrap_or_default());
     let is_relative = |ty| relatives.contains(&ty);
     let through = |base: NodeId| {
         let (base_type, known) = (graph.parent(base), FxHashMap::default());
@@ -50,9 +51,8 @@ pub fn is_super_call(graph: &Graph, call: &Edge) -> bool {
         && overrides().any(|(base, _)| base == call.to)
 }
 
-/// The types that an instance of `method`'s type can also be. A subtype may mix in other bases.
-fn relatives(graph: &Graph, method: NodeId) -> FxHashSet<NodeId> {
-    let Some(own) = graph.parent(method) else { return FxHashSet::default() };
+/// The types that an instance of `own` can also be. A subtype may mix in other bases.
+pub fn relatives_of(graph: &Graph, own: NodeId) -> FxHashSet<NodeId> {
     let family = closure(graph, own, Direction::In, &INHERITS).into_iter().chain([own]);
     family
         .flat_map(|each| closure(graph, each, Direction::Out, &INHERITS).into_iter().chain([each]))

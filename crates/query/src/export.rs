@@ -1,6 +1,6 @@
 //! The whole graph, in an order that depends on the tree alone.
 
-use roadsign_model::Record;
+use roadsign_model::{NodeRef, Record};
 use roadsign_store::Snapshot;
 
 use crate::graph::{Nodes, placeless};
@@ -15,7 +15,8 @@ pub fn export<E>(
         let mut nodes = snapshot.nodes_in(file.key);
         nodes.sort_by_key(|node| (node.line, node.id));
         for node in nodes {
-            write(Record::Node(Box::new(Nodes(snapshot).node_ref(&node))))?;
+            let node = NodeRef { sent_by: None, ..Nodes(snapshot).node_ref(&node) };
+            write(Record::Node(Box::new(node)))?;
         }
     }
     for file in files.iter() {

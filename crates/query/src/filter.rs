@@ -1,5 +1,7 @@
 //! Tests files and nodes against a filter.
 
+use std::rc::Rc;
+
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use roadsign_model::{
     Call, Detail, ErrorCode, Failure, Filter, FilterKey, FilterValue, FindKind, Node, NodeKind,
@@ -16,24 +18,33 @@ pub struct Matcher<'a> {
     nodes: Nodes<'a>,
     filter: Filter,
     globs: GlobSet,
+    /// What `not` holds.
+    negated: Option<Rc<Matcher<'a>>>,
 }
 
 impl<'a> Matcher<'a> {
     /// Fails on a glob that cannot be read, and on a service that does not exist.
     pub fn new(nodes: Nodes<'a>, call: &Call, filter: &Filter) -> Result<Self, Failure> {
         check_services(nodes, call, filter)?;
+        check_keys(call, filter)?;
         let mut filter = filter.clone();
         if path_means_file(nodes, call, &filter) {
             let files = FilterValue::AnyOf(filter.values(FilterKey::Path).to_vec());
             filter = filter.without(FilterKey::Path).with(FilterKey::File, files);
         }
-        Ok(Self { nodes, globs: globs(filter.values(FilterKey::File))?, filter })
+        let negated = filter.iter().find_map(|(_, value)| match value {
+            FilterValue::Not(inner) => Some(Self::new(nodes, call, inner).map(Rc::new)),
+            _ => None,
+        });
+        let (globs, negated) = (globs(filter.values(FilterKey::File))?, negated.transpose()?);
+        Ok(Self { nodes, globs, negated, filter })
     }
 
     /// The same matcher without its condition on `key`.
     pub fn without(&self, key: FilterKey) -> Self {
         let filter = self.filter.clone().without(key);
-        Self { nodes: self.nodes, filter, globs: self.globs.clone() }
+        let negated = self.negated.clone().filter(|_| key != FilterKey::Not);
+        Self { nodes: self.nodes, filter, globs: self.globs.clone(), negated }
     }
 
     pub fn filter(&self) -> &Filter {
@@ -48,24 +59,40 @@ impl<'a> Matcher<'a> {
 
     /// Whether anything in this file can match.
     pub fn admits(&self, file: &FileRecord) -> bool {
+        self.admits_path(&file.path)
+            && self.allows(FilterKey::Language, file.language.map_or("", |it| it.as_str()))
+    }
+
+    /// Whether the conditions on a file's path and service hold.
+    pub fn admits_path(&self, path: &str) -> bool {
         let paths = self.filter.values(FilterKey::File);
         let at_path = paths.is_empty()
-            || paths.iter().any(|path| holds(path, &file.path))
-            || self.globs.is_match(&file.path);
-        at_path
-            && self.allows(FilterKey::Language, file.language.map_or("", |it| it.as_str()))
-            && self.allows(FilterKey::Service, self.nodes.service_at(&file.path).unwrap_or(""))
+            || paths.iter().any(|wanted| holds(wanted, path))
+            || self.globs.is_match(path);
+        at_path && self.allows(FilterKey::Service, self.nodes.service_at(path).unwrap_or(""))
+    }
+
+    /// Whether a line of this file can match. A condition that only a node can meet drops no line.
+    pub fn may_hold(&self, file: &FileRecord) -> bool {
+        self.admits(file)
+            && self.filter.iter().all(|condition| self.holds_of(file, condition).unwrap_or(true))
+    }
+
+    /// Whether a condition holds of a whole file that it [admits](Self::admits), if a file can say.
+    fn holds_of(&self, file: &FileRecord, condition: (FilterKey, &FilterValue)) -> Option<bool> {
+        match condition {
+            (FilterKey::Service | FilterKey::Language | FilterKey::File, _) => Some(true),
+            (FilterKey::Test, &FilterValue::Flag(wanted)) => Some(file.test == wanted),
+            (FilterKey::Generated, &FilterValue::Flag(wanted)) => Some(file.generated == wanted),
+            (FilterKey::Not, _) => self.negated.as_ref().map(|it| !it.matches_text(file)),
+            _ => None,
+        }
     }
 
     /// Whether a file with no nodes matches.
     pub fn matches_text(&self, file: &FileRecord) -> bool {
         self.admits(file)
-            && self.filter.iter().all(|condition| match condition {
-                (FilterKey::Service | FilterKey::Language | FilterKey::File, _) => true,
-                (FilterKey::Test, &FilterValue::Flag(wanted)) => file.test == wanted,
-                (FilterKey::Generated, &FilterValue::Flag(wanted)) => file.generated == wanted,
-                _ => false,
-            })
+            && self.filter.iter().all(|condition| self.holds_of(file, condition).unwrap_or(false))
     }
 
     /// Whether a node matches, the file that it is in included.
@@ -78,8 +105,11 @@ impl<'a> Matcher<'a> {
     /// Whether a node matches, given that [`Self::admits`] its file.
     pub fn matches_within_file(&self, node: &Node) -> bool {
         self.filter.iter().all(|(key, value)| match value {
+            // `find` tests this last, on the few that are left, because it reads files.
+            _ if key == FilterKey::Used => true,
             FilterValue::Flag(wanted) => self.flag(key, node) == Some(*wanted),
             FilterValue::AnyOf(patterns) => patterns.iter().any(|pattern| has(node, key, pattern)),
+            _ => self.negated.as_ref().is_none_or(|negated| !negated.matches(node)),
         })
     }
 
@@ -115,7 +145,7 @@ fn has(node: &Node, key: FilterKey, pattern: &str) -> bool {
         Topic => is(address.and_then(|address| address.topic)),
         TargetService => is(sender.and_then(|sender| sender.target_service.as_deref())),
         Reason => is(sender.and_then(|sender| sender.unlinked).map(|reason| reason.as_str())),
-        Service | Language | File | Confidence | Severity | Linked | Test | Generated => true,
+        _ => true,
     }
 }
 
@@ -166,7 +196,10 @@ fn holds(wanted: &str, path: &str) -> bool {
 fn path_means_file(nodes: Nodes, call: &Call, filter: &Filter) -> bool {
     let lists_no_routes = matches!(
         call.query,
-        Query::Search { .. } | Query::Find { kind: FindKind::Symbol | FindKind::Unresolved, .. }
+        Query::Search { .. }
+            | Query::SearchExact { .. }
+            | Query::Uses { .. }
+            | Query::Find { kind: FindKind::Symbol | FindKind::Unresolved, .. }
     );
     let names_files = |glob: &String| {
         let start = glob.split('*').next().unwrap_or("");
@@ -195,6 +228,21 @@ fn globs(patterns: &[String]) -> Result<GlobSet, Failure> {
     set.build().map_err(invalid)
 }
 
+/// Refuses a condition that would be passed over in silence.
+fn check_keys(call: &Call, filter: &Filter) -> Result<(), Failure> {
+    let lists_symbols = matches!(call.query, Query::Find { kind: FindKind::Symbol, .. });
+    let is_of_no_node =
+        |(key, _)| [FilterKey::Used, FilterKey::Confidence, FilterKey::Severity].contains(&key);
+    let message = filter.iter().find_map(|condition| match condition {
+        (FilterKey::Used, _) if !lists_symbols => Some("'used' is a filter of find symbol"),
+        (_, FilterValue::Not(inner)) if inner.iter().any(is_of_no_node) => Some(
+            "'not' cannot hold 'used', 'confidence' or 'severity'; give the other values instead",
+        ),
+        _ => None,
+    });
+    message.map_or(Ok(()), |message| Err(Failure::new(ErrorCode::InvalidArgument, message)))
+}
+
 fn check_services(nodes: Nodes, call: &Call, filter: &Filter) -> Result<(), Failure> {
     let names = || nodes.0.services().iter().map(|service| service.name.as_str());
     let mut wanted = filter.values(FilterKey::Service).iter();
@@ -206,11 +254,7 @@ fn check_services(nodes: Nodes, call: &Call, filter: &Filter) -> Result<(), Fail
         None => filter.clone().without(FilterKey::Service),
     };
     let mut nearest = call.clone();
-    if let Query::Find { filter, .. }
-    | Query::Search { filter, .. }
-    | Query::Neighbors { filter, .. }
-    | Query::Check { filter } = &mut nearest.query
-    {
+    if let Some(filter) = nearest.query.filter_mut() {
         *filter = repaired;
     }
     let known = names().collect::<Vec<_>>().join(", ");

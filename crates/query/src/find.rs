@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, FileKey, Filter, FilterKey, FindKind, Found, Node, NodeKind, Payload, Sites,
-    Unresolved, UnresolvedSite,
+    Body, Call, FileKey, Filter, FilterKey, FilterValue, FindKind, Found, Node, NodeKind, Payload,
+    Sites, Unresolved, UnresolvedSite,
 };
 use roadsign_store::FileRecord;
 
 use crate::filter::Matcher;
 use crate::graph::Graph;
-use crate::{Outcome, page};
+use crate::{Outcome, page, unused};
 
 pub fn answer(graph: &Graph, call: &Call, kind: FindKind, filter: &Filter) -> Outcome {
     let matcher = Matcher::new(**graph, call, filter)?;
@@ -42,6 +42,11 @@ fn matching(graph: &Graph, kind: NodeKind, matcher: &Matcher) -> Vec<Arc<Node>> 
     } else {
         graph.all(&[kind]).into_iter().filter(|node| matcher.matches(node)).collect()
     };
+    if let Some((_, &FilterValue::Flag(wanted))) =
+        matcher.filter().iter().find(|it| it.0 == FilterKey::Used)
+    {
+        nodes.retain(|node| unused::is_used(graph, node) == wanted);
+    }
     nodes.sort_by_key(|node| (node.test, node.generated));
     nodes
 }

@@ -144,6 +144,12 @@ impl<'a> Nodes<'a> {
         Some(Named { id, name: self.label(&*self.node(id)?) })
     }
 
+    /// The symbol that a client or a producer is in, unless that is only its module.
+    fn sender_of(&self, sender: NodeId) -> Option<Named> {
+        let (owner, _) = self.edges(sender, Direction::In, &crate::walk::OWNS).next()?;
+        self.named(owner).filter(|_| !is_module(owner))
+    }
+
     pub fn node_ref(&self, node: &Node) -> NodeRef {
         let file = self.file(node.id.file());
         let path = file.as_ref().map_or("", |file| &file.path);
@@ -169,6 +175,7 @@ impl<'a> Nodes<'a> {
             topic: address.and_then(|address| address.topic).map(str::to_owned),
             host: sender.and_then(|sender| sender.host.clone()),
             target_service: sender.and_then(|sender| sender.target_service.clone()),
+            sent_by: sender.and_then(|_| self.sender_of(node.id)).map(|owner| owner.name),
             unlinked: sender.and_then(|sender| sender.unlinked),
             test: node.test,
             generated: node.generated,
@@ -201,6 +208,9 @@ pub struct Graph<'a> {
     nodes: Nodes<'a>,
     pub repository: &'a dyn Repository,
     texts: RefCell<FxHashMap<FileKey, Rc<Text>>>,
+    short_paths: RefCell<FxHashMap<FileKey, String>>,
+    /// The namesakes in tests that look-ups have passed over.
+    pub test_doubles: RefCell<Vec<NodeRef>>,
 }
 
 impl<'a> Deref for Graph<'a> {
@@ -213,14 +223,41 @@ impl<'a> Deref for Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(snapshot: &'a Snapshot, repository: &'a dyn Repository) -> Self {
-        Self { nodes: Nodes(snapshot), repository, texts: RefCell::default() }
+        let (texts, short_paths, test_doubles) = Default::default();
+        Self { nodes: Nodes(snapshot), repository, texts, short_paths, test_doubles }
     }
 
     /// A file's text, which is empty if it can no longer be read.
     pub fn text(&self, file: FileKey) -> Rc<Text> {
-        let read =
-            || Rc::new(Text::new(self.repository.text(&self.path(file)).unwrap_or_default()));
+        let read = || Rc::new(self.read(&self.path(file)));
         Rc::clone(self.texts.borrow_mut().entry(file).or_insert_with(read))
+    }
+
+    /// The same, without keeping it.
+    pub fn read(&self, path: &str) -> Text {
+        Text::new(self.repository.text(path).unwrap_or_default())
+    }
+
+    /// The shortest ending of a file's path that still names it alone.
+    pub fn short_path(&self, file: FileKey) -> String {
+        let shortest = || {
+            let path = self.path(file);
+            let name = path.rsplit('/').next().unwrap_or(&path);
+            let modules = self.symbols_named(name).into_iter().map(|it| it.id);
+            let others = modules.filter(|&id| is_module(id) && id.file() != file);
+            let shared = |other: NodeId| {
+                let other = self.path(other.file());
+                other.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count()
+            };
+            let slash = path.rmatch_indices('/').nth(others.map(shared).max().unwrap_or(0));
+            path[slash.map_or(0, |(at, _)| at + 1)..].to_owned()
+        };
+        self.short_paths.borrow_mut().entry(file).or_insert_with(shortest).clone()
+    }
+
+    /// A node, for an answer that may come back to its file.
+    pub fn short_ref(&self, node: &Node) -> NodeRef {
+        NodeRef { short_file: Some(self.short_path(node.id.file())), ..self.node_ref(node) }
     }
 
     /// The statement that starts at a line.

@@ -13,16 +13,21 @@ mod dispatch;
 mod export;
 mod filter;
 mod find;
+mod gaps;
 mod graph;
 mod impact;
 mod neighbors;
+mod occurrences;
 mod overview;
 mod page;
+mod possible;
 mod repository;
 mod resolve;
 mod search;
 mod text;
 mod trace;
+mod unused;
+mod uses;
 mod walk;
 
 use roadsign_model::{Call, ErrorCode, Failure, Payload, Query};
@@ -43,7 +48,20 @@ pub fn answer(
     call: &Call,
 ) -> Result<Payload, Failure> {
     let graph = &Graph::new(snapshot, repository);
-    let outcome = match &call.query {
+    let mut payload = match run(graph, call, &call.query) {
+        Ok(payload) => payload,
+        Err(Stop::Ambiguous(candidates)) => return Ok(*candidates),
+        Err(Stop::Failed(failure)) => return Err(failure),
+    };
+    if call.offset == 0 {
+        payload.test_doubles = graph.test_doubles.take();
+        payload.coverage = gaps::of(**graph, &payload);
+    }
+    Ok(payload)
+}
+
+fn run(graph: &Graph, call: &Call, query: &Query) -> Outcome {
+    match query {
         Query::Resolve { identifier } => resolve::answer(graph, call, identifier),
         Query::Find { kind, filter } => find::answer(graph, call, *kind, filter),
         Query::Search { query, filter } => search::answer(graph, call, query, filter),
@@ -55,14 +73,15 @@ pub fn answer(
         Query::Impact { change, depth } => impact::answer(graph, call, change, *depth),
         Query::Overview { scope } => overview::answer(graph, call, scope.as_deref()),
         Query::Check { filter } => check::answer(graph, call, filter),
-        Query::ReadResource { .. } => {
-            Err(Failure::new(ErrorCode::Internal, "resources are not in the graph").into())
+        Query::Calls { ids, direction, filter } => {
+            neighbors::calls(graph, call, ids, *direction, filter)
         }
-    };
-    outcome.or_else(|stop| match stop {
-        Stop::Ambiguous(candidates) => Ok(*candidates),
-        Stop::Failed(failure) => Err(failure),
-    })
+        Query::Uses { name, filter } => uses::answer(graph, call, name, filter),
+        Query::DescribeAll { ids } => describe::all(graph, call, ids),
+        Query::SearchExact { query, filter } => search::exact::answer(graph, call, query, filter),
+        Query::Possible(query) => run(graph, call, query),
+        _ => Err(Failure::new(ErrorCode::Internal, "this call is not about the graph").into()),
+    }
 }
 
 /// Why a tool ends without an answer of its own.

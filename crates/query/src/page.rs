@@ -54,7 +54,7 @@ pub fn share_out<T, S: Ord>(items: Vec<T>, room: usize, section: impl Fn(&T) -> 
     let mut seen = BTreeMap::new();
     let turn = |item: &T| *seen.entry(section(item)).and_modify(|turn| *turn += 1).or_insert(0);
     let turns: Vec<usize> = items.iter().map(turn).collect();
-    let rounds = (1..room).take_while(|&rounds| {
+    let rounds = (1..room.min(items.len() + 2)).take_while(|&rounds| {
         seen.values().map(|last| (last + 1).min(rounds)).sum::<usize>() <= room
     });
     let rounds = rounds.last().unwrap_or(1);

@@ -2,6 +2,8 @@
 
 use roadsign_model::Lines;
 
+use crate::occurrences::Occurrence;
+
 /// The most characters of a quoted line.
 const LONGEST_QUOTE: usize = 160;
 /// The most characters of a statement that is joined from several lines.
@@ -34,6 +36,37 @@ impl Text {
     /// A line without its indent, and cut if it is long.
     pub fn quote(&self, number: u32) -> String {
         shortened(self.line(number).trim_start(), LONGEST_QUOTE)
+    }
+
+    /// Like [`Self::quote`], but a long line is cut so that it still shows `wanted`.
+    pub fn quote_around(&self, number: u32, wanted: &str) -> String {
+        const LEAD: usize = 60;
+        let line = self.line(number).trim_start();
+        match line.find(wanted).filter(|at| at + wanted.len() > LONGEST_QUOTE && *at > LEAD) {
+            Some(at) => format!(
+                "…{}",
+                shortened(&line[line.floor_char_boundary(at - LEAD)..], LONGEST_QUOTE - 2)
+            ),
+            None => self.quote(number),
+        }
+    }
+
+    /// Each place that has `wanted`, in order. No more of a long line is handed on than is telling.
+    pub fn find<'t>(&'t self, wanted: &'t str) -> impl Iterator<Item = Occurrence<'t>> {
+        const CONTEXT: usize = 400;
+        let text = &self.text;
+        memchr::memmem::find_iter(text.as_bytes(), wanted).map(move |at| {
+            let (line, end) =
+                (self.starts.partition_point(|&start| start <= at), at + wanted.len());
+            let start = self.starts[line - 1];
+            let after = &text[end..text.floor_char_boundary(end + CONTEXT)];
+            Occurrence {
+                line: line as u32,
+                column: (at - start) as u32,
+                before: &text[text.floor_char_boundary(at.saturating_sub(CONTEXT)).max(start)..at],
+                after: after.split('\n').next().unwrap_or(after).trim_end(),
+            }
+        })
     }
 
     /// Like [`Self::quote`], but a line that only opens a call runs on into its arguments.

@@ -10,6 +10,8 @@ use crate::graph::Graph;
 pub const INHERITS: [EdgeType; 2] = [EdgeType::Extends, EdgeType::Implements];
 /// The edges from a sender to a route.
 pub const SENDS: [EdgeType; 2] = [EdgeType::HttpCalls, EdgeType::AsyncCalls];
+/// The edges from a symbol to what it sends.
+pub const OWNS: [EdgeType; 2] = [EdgeType::DeclaresClient, EdgeType::DeclaresProducer];
 
 /// One way of arriving at a node.
 #[derive(Debug, Clone, Copy)]

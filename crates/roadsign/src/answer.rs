@@ -62,8 +62,8 @@ impl Answer {
     /// Gives up all signs but one, the next page if there is one, and then the end of the text.
     fn squeezed(mut self, budget: usize) -> Self {
         while !self.fits(budget) && self.signs.len() > 1 {
-            let is_paged = self.payload().is_some_and(|payload| payload.next.is_some());
-            self.signs.remove(self.signs.len() - 1 - usize::from(is_paged));
+            let expendable = self.signs.iter().rposition(|sign| sign.template != "next-page");
+            self.signs.remove(expendable.unwrap_or(0));
         }
         let ending = render::ending(self.outcome(), &self.signs, Spelling::Tool);
         self.room = (!self.fits(budget)).then(|| budget.saturating_sub(ending.len() + 1));

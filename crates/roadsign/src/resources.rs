@@ -8,11 +8,11 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use roadsign_hints::{GUIDE_URI, catalog_table, sanitise};
 use roadsign_model::{
-    Body, Call, EDGE_SCHEMA, ErrorCode, Failure, Payload, Query, Resource, nearest_word,
+    Body, Call, EDGE_SCHEMA, ErrorCode, Failure, Lines, Payload, Query, Resource, nearest_word,
 };
 
 use crate::Error;
-use crate::render::page::{LONGEST_SOURCE_LINE, joined};
+use crate::render::page::{LONGEST_SOURCE_LINE, count, joined};
 
 /// The usage guide for agents, in the form of a skill.
 pub const GUIDE: &str = include_str!("SKILL.md");
@@ -67,13 +67,65 @@ pub(crate) fn read(
     call: &Call,
     uri: &str,
     root: &Path,
-    read_file: impl FnOnce(&str) -> Result<String, Error>,
+    read_file: impl Fn(&str) -> Result<String, Error>,
 ) -> Result<Payload, Failure> {
     if let Some(built_in) = RESOURCES.iter().find(|it| it.uri.eq_ignore_ascii_case(uri)) {
-        return Ok(page(call, built_in.uri, &(built_in.text)()));
+        return Ok(page(call, built_in.uri, &(built_in.text)(), None));
     }
-    let text = path_in(root, uri).and_then(|path| read_file(&path).map_err(|it| it.to_string()));
-    text.map(|text| page(call, uri, &text)).map_err(|reason| not_found(uri, &reason))
+    let read = |uri| path_in(root, uri).and_then(|it| read_file(&it).map_err(|it| it.to_string()));
+    match (read(uri), range_in(uri)) {
+        (Ok(text), _) => Ok(page(call, uri, &text, None)),
+        (Err(reason), None) => Err(not_found(uri, &reason)),
+        (Err(_), Some((file, lines))) => {
+            range(call, file, &read(file).map_err(|reason| not_found(file, &reason))?, lines)
+        }
+    }
+}
+
+/// The file and the lines of `FILE:FIRST-LAST`, `FILE:LINE` or `FILE#L4-L9`.
+fn range_in(uri: &str) -> Option<(&str, Lines)> {
+    let (file, range) = uri.rsplit_once([':', '#'])?;
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    let number = |text: &str| {
+        let digits = Some(text.trim_start_matches('L'))
+            .filter(|it| it.bytes().all(|it| it.is_ascii_digit()));
+        digits.filter(|it| !it.is_empty()).map(|it| it.parse().unwrap_or(u32::MAX))
+    };
+    Some((file, Lines { first: number(first)?, last: number(last)? }))
+}
+
+/// Some lines of a file. A range may run past its end, but must start inside it.
+fn range(
+    call: &Call,
+    file: &str,
+    text: &str,
+    Lines { first, last }: Lines,
+) -> Result<Payload, Failure> {
+    let length = text.lines().count() as u32;
+    let shown = sanitise::name(file);
+    let (cause, instead) = match first {
+        _ if first > last => {
+            (format!("the range {first}-{last} ends before it starts"), (last.max(1), first))
+        }
+        0 => ("lines are counted from 1".to_owned(), (1, last.max(1))),
+        _ if first > length => {
+            let cause =
+                format!("{shown} has {}, so line {first} is past its end", count(length, "line"));
+            (cause, (length.saturating_sub(last - first).max(1), length))
+        }
+        _ => {
+            let lines = text.split_inclusive('\n').take(last as usize).skip(first as usize - 1);
+            let range = Lines { first, last: last.min(length) };
+            return Ok(page(call, file, &lines.collect::<String>(), Some(range)));
+        }
+    };
+    let uri = if instead.0 <= length {
+        format!("{file}:{}-{}", instead.0, instead.1)
+    } else {
+        file.to_owned()
+    };
+    let nearest = Query::ReadResource { uri }.into();
+    Err(Failure::new(ErrorCode::InvalidArgument, cause).with_nearest(Some(nearest)))
 }
 
 fn not_found(uri: &str, reason: &str) -> Failure {
@@ -117,7 +169,7 @@ fn path_in(root: &Path, uri: &str) -> Result<String, String> {
     Ok(parts.collect::<Result<Vec<_>, _>>()?.join("/"))
 }
 
-fn page(call: &Call, uri: &str, text: &str) -> Payload {
+fn page(call: &Call, uri: &str, text: &str, range: Option<Lines>) -> Payload {
     let lines = || text.lines().flat_map(pieces);
     let mut page = String::new();
     for line in lines().skip(call.offset as usize) {
@@ -126,7 +178,7 @@ fn page(call: &Call, uri: &str, text: &str) -> Payload {
             break;
         }
     }
-    let resource = Resource { uri: uri.to_owned(), text: page };
+    let resource = Resource { uri: uri.to_owned(), text: page, lines: range };
     Payload::new(call.clone(), Body::Resource(resource), lines().count())
 }
 

@@ -33,6 +33,8 @@ roadsign_model::words! {
         Edges = "edges",
         /// A file's sites without an edge.
         Sites = "sites",
+        /// What is known of a file's names beside its edges.
+        Mentions = "mentions",
         /// The edges into one node.
         Incoming = "incoming",
         /// How many edges of each type reach each node of a file.

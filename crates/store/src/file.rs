@@ -1,5 +1,6 @@
 //! What is known of each file, and of the index as a whole.
 
+use roadsign_model::mentions::Omission;
 use roadsign_model::{FileKey, Language, Problem};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,8 @@ pub struct FileRecord {
     pub skipped: Option<String>,
     /// What is wrong with it.
     pub problems: Vec<Problem>,
+    /// What the graph may lack of it.
+    pub omissions: Vec<Omission>,
     /// What became of its calls.
     pub calls: CallCounts,
     /// How many symbols it has, its module included.

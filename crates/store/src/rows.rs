@@ -18,6 +18,7 @@ pub enum Single {
     Drifts,
     SkippedFolders,
     Segments,
+    Incomplete,
 }
 
 /// What every snapshot reads first.

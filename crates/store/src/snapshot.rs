@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
+use roadsign_model::mentions::Mentions;
 use roadsign_model::{Drift, Edge, FileKey, Node, NodeId, NodeKind, Service, Unresolved};
 use serde::de::DeserializeOwned;
 
@@ -16,7 +17,8 @@ use crate::memo::Memo;
 use crate::postings::List;
 use crate::rows::{self, Counts, Head, NodeTable, Single, file_row};
 use crate::{
-    Chunks, EdgeTypes, Error, FileRecord, Named, Result, Shelves, SkippedFolder, Store, Totals,
+    Chunks, EdgeTypes, Error, FileRecord, IncompleteFiles, Named, Result, Shelves, SkippedFolder,
+    Store, Totals,
 };
 
 /// A connection, and what has been decoded through it.
@@ -37,6 +39,8 @@ struct Decoded {
     drifts: OnceLock<Vec<Drift>>,
     central: OnceLock<Vec<(NodeId, u32)>>,
     chunks: OnceLock<Chunks>,
+    incomplete: OnceLock<IncompleteFiles>,
+    mentions: Memo<Mentions>,
     records: Memo<Option<Arc<FileRecord>>>,
     nodes: Memo<NodeTable>,
     edges: Memo<Vec<Edge>>,
@@ -264,6 +268,21 @@ impl Snapshot {
             }));
             central.sort_unstable_by_key(|&(id, degree)| (Reverse(degree), id));
             central
+        })
+    }
+
+    /// The files that the graph may lack something of.
+    pub fn incomplete(&self) -> &IncompleteFiles {
+        let load = || self.row(Table::Singles, Single::Incomplete as u64);
+        self.reader.decoded.incomplete.get_or_init(load)
+    }
+
+    /// What is known of a file's names beside its edges.
+    pub fn mentions(&self, file: FileKey) -> Arc<Mentions> {
+        self.reader.decoded.mentions.get(file_row(file), || {
+            let mentions: Mentions = self.row(Table::Mentions, file_row(file));
+            let size = mentions.size();
+            (mentions, size)
         })
     }
 

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
+use roadsign_model::mentions::Mentions;
 use roadsign_model::{Drift, Edge, FileKey, Fragment, NodeId, Service};
 use rustc_hash::FxHashSet;
 
 use crate::chunks::ChunkWriter;
 use crate::database::{Database, Table, encode};
 use crate::memo::lock;
+use crate::omissions::OmissionChanges;
 use crate::postings::{List, Postings};
 use crate::rows::{self, Counts, Head, NodeTable, Single, file_row};
 use crate::{ChunkText, EdgeTypes, Error, FileRecord, Journal, Result, Shelves, SkippedFolder};
@@ -24,6 +26,7 @@ pub struct Transaction {
     incoming: Postings,
     names: Postings,
     site_names: Postings,
+    omissions: OmissionChanges,
     chunks: ChunkWriter,
 }
 
@@ -62,6 +65,7 @@ impl Transaction {
             database,
             first,
             head: Mutex::default(),
+            omissions: OmissionChanges::default(),
             incoming: Postings::new(Table::Incoming, empty),
             names: Postings::new(Table::Names, empty),
             site_names: Postings::new(Table::SiteNames, empty),
@@ -85,11 +89,13 @@ impl Transaction {
 
     /// Adds or replaces a file's record.
     pub fn put_file(&self, record: &FileRecord) -> Result<()> {
+        self.omissions.put(record);
         self.database.save(Table::Files, file_row(record.key), record)
     }
 
     /// The same for many files, which costs less than one at a time.
     pub fn put_files(&self, records: &[&FileRecord]) -> Result<()> {
+        records.iter().for_each(|record| self.omissions.put(record));
         let rows = records.par_iter().map(|record| Ok((file_row(record.key), encode(record)?)));
         let mut rows: Vec<_> = rows.collect::<Result<_>>()?;
         rows.sort_unstable_by_key(|row| row.0);
@@ -99,6 +105,8 @@ impl Transaction {
     /// Removes a file's record, graph and chunks.
     pub fn remove_file(&self, file: FileKey) -> Result<()> {
         self.database.delete(Table::Files, file_row(file))?;
+        self.omissions.remove(file);
+        self.put_mentions(file, &Mentions::default())?;
         self.put_graph(file, &Fragment::default())?;
         self.put_chunks(file, &[])
     }
@@ -142,6 +150,11 @@ impl Transaction {
         totals.edges =
             (totals.edges + new.edges.len() as u64).saturating_sub(old.edges.len() as u64);
         Ok(())
+    }
+
+    /// Replaces what is known of a file's names beside its edges.
+    pub fn put_mentions(&self, file: FileKey, mentions: &Mentions) -> Result<()> {
+        self.put_unless_empty(Table::Mentions, file, mentions, mentions.size())
     }
 
     fn put_unless_empty(
@@ -196,6 +209,7 @@ impl Transaction {
         let (edges, (names, chunks)) =
             rayon::join(edges, || rayon::join(names, || self.chunks.finish()));
         edges.and(names).and(chunks)?;
+        self.omissions.write(database)?;
 
         let mut head = *lock(&self.head);
         head.generation += 1;

@@ -21,6 +21,7 @@ impl Builder<'_> {
         self.sort_bindings();
         self.assign_keys();
         self.facts.outline = self.outline();
+        self.facts.written = self.written();
         let mut facts = self.facts;
         facts.header.provides.sort_unstable();
         facts.header.provides.dedup();

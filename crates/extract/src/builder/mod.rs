@@ -7,12 +7,14 @@ mod finish;
 mod flow;
 mod outline;
 mod strings;
+mod written;
 
 use roadsign_facts::{
     Binding, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, Header, NameKey, Scope, ScopeId,
     ScopeKind, Text, Texts,
 };
 use roadsign_model::Language;
+use roadsign_model::mentions::{WordKey, Written};
 use rustc_hash::FxHashMap;
 
 pub(crate) use strings::Quoting;
@@ -59,6 +61,8 @@ pub(crate) struct Builder<'s> {
     unit: u32,
     /// For each symbol, what stands for its name in its key.
     identities: Vec<NameKey>,
+    /// Each name that was read, with its line.
+    taken: Vec<(u32, WordKey)>,
 }
 
 impl<'s> Builder<'s> {
@@ -88,6 +92,7 @@ impl<'s> Builder<'s> {
             lists: vec![ExprId(0)],
             owners: Vec::new(),
             outline: Default::default(),
+            written: Written::default(),
             problems: Vec::new(),
         };
         let mut builder = Self {
@@ -108,6 +113,7 @@ impl<'s> Builder<'s> {
             bodies: Vec::new(),
             unit: 0,
             identities: Vec::new(),
+            taken: Vec::with_capacity(exprs),
         };
         builder.interned.insert(NameKey::of(""), Text::EMPTY);
         builder.add(Expr::Unknown, 1);
@@ -156,6 +162,7 @@ impl<'s> Builder<'s> {
     /// The name `text` for what is written at `span`.
     #[inline]
     pub fn label_as(&mut self, text: &str, span: &Span) -> Label {
+        self.taken.push((span.line, WordKey::of(text)));
         Label { text: self.intern(text), line: span.line }
     }
 

@@ -68,8 +68,9 @@ impl Lowering<'_, Python> {
         let outer =
             if node.is(Kind::Global) { ScopeId::MODULE } else { self.facts.scope(scope).parent };
         for name in node.children().filter(|_| scope != ScopeId::MODULE) {
-            let name = self.label(&name).text;
-            self.state.outer_names.insert((scope, name), outer);
+            let label = self.label(&name);
+            self.in_scope(outer, |this| this.mention(label));
+            self.state.outer_names.insert((scope, label.text), outer);
         }
     }
 
@@ -131,8 +132,11 @@ impl Lowering<'_, Python> {
     }
 
     fn assign_name(&mut self, name: &Span, ty: ExprId, value: ExprId) {
-        let (name, scope) = (self.label(name).text, self.scope);
+        let (label, scope) = (self.label(name), self.scope);
+        let name = label.text;
         if let Some(&outer) = self.state.outer_names.get(&(scope, name)) {
+            // To set a variable of the module is to use it.
+            self.in_scope(outer, |this| this.mention(label));
             return self.reassign_from(outer, name, value);
         }
         let kind = match self.first_bound(scope, name) {

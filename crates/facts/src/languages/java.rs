@@ -38,6 +38,7 @@ pub(super) const JAVA: Semantics = Semantics {
 
     functions_are_expressions: false,
     overloads_by_parameters: true,
+    counts_arguments: true,
     keyword_arguments: false,
     variadic_type_is_the_list: false,
     several_results: false,

@@ -38,6 +38,7 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
 
     functions_are_expressions: true,
     overloads_by_parameters: false,
+    counts_arguments: false,
     keyword_arguments: false,
     variadic_type_is_the_list: true,
     several_results: false,

@@ -1,8 +1,8 @@
 //! What to call after a mistake, an empty answer or a full page.
 
 use roadsign_model::{
-    Body, Call, Change, ErrorCode, Failure, Filter, FilterKey, MissReason, NodeRef, Payload, Query,
-    Resolution, ResolveStatus,
+    Body, Call, ErrorCode, Failure, Filter, FilterKey, MissReason, Payload, Query, Resolution,
+    ResolveStatus,
 };
 
 use super::{overview, read, search, trace};
@@ -39,13 +39,17 @@ pub(crate) fn detour(payload: &Payload, reason: MissReason) -> Option<Vec<Call>>
     Some(vec![neighbors(origins, detour.direction, detour.edge_types.clone())])
 }
 
-pub(crate) fn describe_origin(payload: &Payload) -> Option<Vec<Call>> {
+/// The type or module around a dead end. To describe the origin would only lead back to the start.
+pub(crate) fn surroundings(payload: &Payload) -> Option<Vec<Call>> {
     let origin = match &payload.body {
         Body::Neighbors(answer) => answer.origins.first(),
         Body::Impact(impact) => impact.subjects.first(),
+        Body::Uses(uses) => uses.subjects.first(),
+        Body::Trace(trace) => Some(&trace.from),
         _ => None,
-    };
-    Some(vec![describe(origin?.id)])
+    }?;
+    let module = roadsign_model::NodeId::module(origin.id.file()).to_string();
+    Some([&origin.file, &module].map(|scope| overview(Some(scope))).to_vec())
 }
 
 /// What an empty `find` was looking for, as an identifier.
@@ -95,7 +99,7 @@ pub(crate) fn similar_name(payload: &Payload) -> Option<Vec<Call>> {
 
 /// The same call with a name, or else the id, that means the first candidate alone.
 pub(crate) fn tighten(payload: &Payload) -> Option<Vec<Call>> {
-    let answer = resolution(payload, ResolveStatus::Many)?;
+    let answer = resolution(payload, ResolveStatus::Many).filter(|it| it.frames.is_empty())?;
     let id = answer.results.first()?.node.id.to_string();
     let names = answer.tighter.iter().chain([&id]);
     Some(names.map(|name| payload.call.replacing(&answer.identifier, name)).collect())
@@ -111,18 +115,7 @@ fn resolution(payload: &Payload, status: ResolveStatus) -> Option<&Resolution> {
 /// The next page as it was asked for, then with ids in place of names, which may be shorter.
 pub(crate) fn next_page(payload: &Payload) -> Option<Vec<Call>> {
     let next = payload.next.as_ref()?;
-    let ids = |nodes: &[NodeRef]| nodes.iter().map(|node| node.id.to_string()).collect();
-    let mut by_id = next.clone();
-    match (&mut by_id.query, &payload.body) {
-        (Query::Describe { id }, Body::Description(answer)) => *id = answer.node.id.to_string(),
-        (Query::Neighbors { ids: names, .. }, Body::Neighbors(answer)) => {
-            *names = ids(&answer.origins)
-        }
-        (Query::Impact { change: Change::Ids(names), .. }, Body::Impact(answer)) => {
-            *names = ids(&answer.subjects);
-        }
-        _ => {}
-    }
+    let by_id = Call { query: super::rest::by_ids(payload), ..next.clone() };
     Some(vec![next.clone(), by_id])
 }
 

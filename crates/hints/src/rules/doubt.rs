@@ -29,17 +29,10 @@ pub(crate) fn close_second(payload: &Payload) -> Option<Vec<Call>> {
     Some(vec![close.find(|call| *call != open(best))?])
 }
 
-/// The call sites that have a symbol's name and got no edge.
+/// The call sites that have a described symbol's name and got no edge. A list of callers shows them.
 pub(crate) fn unresolved_sites(payload: &Payload) -> Option<Vec<Call>> {
     let names: Vec<&str> = match &payload.body {
         Body::Description(answer) if answer.unresolved_calls > 0 => vec![&answer.node.name],
-        Body::Neighbors(answer) if answer.unresolved_calls > 0 => {
-            answer.origins.iter().map(|origin| origin.name.as_str()).collect()
-        }
-        Body::Impact(answer) => vec![answer.doubts.iter().find_map(|doubt| match doubt {
-            Doubt::UnresolvedCalls { name, .. } => Some(name.as_str()),
-            _ => None,
-        })?],
         _ => return None,
     };
     let names = roadsign_model::FilterValue::AnyOf(names.into_iter().map(str::to_owned).collect());

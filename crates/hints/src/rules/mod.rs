@@ -3,6 +3,7 @@
 pub(crate) mod correct;
 pub(crate) mod doubt;
 pub(crate) mod onward;
+pub(crate) mod rest;
 
 use roadsign_model::{Call, Change, Filter, Hit, NodeId, Query};
 

@@ -51,12 +51,14 @@ pub(crate) fn whole_flow(payload: &Payload) -> Option<Vec<Call>> {
 
 /// The origins of a plain question about calls, where the calls go on beyond its results.
 fn origins_of_longer_chain(payload: &Payload, wanted: Direction) -> Option<&[NodeRef]> {
-    let (Body::Neighbors(answer), Query::Neighbors { direction, edge_types, .. }) =
-        (&payload.body, &payload.call.query)
-    else {
-        return None;
+    let Body::Neighbors(answer) = &payload.body else { return None };
+    let is_plain = match &payload.call.query {
+        Query::Neighbors { direction, edge_types, .. } => {
+            *direction == wanted && *edge_types == [EdgePath::from(EdgeType::Calls)]
+        }
+        Query::Calls { direction, .. } => *direction == wanted,
+        _ => false,
     };
-    let is_plain = *direction == wanted && *edge_types == [EdgePath::from(EdgeType::Calls)];
     let goes_on = answer.results.iter().any(|it| it.node.edges.has(wanted, EdgeType::Calls));
     (is_plain && goes_on).then_some(&answer.origins)
 }
@@ -77,11 +79,11 @@ pub(crate) fn unfold(payload: &Payload) -> Option<Vec<Call>> {
     Some(vec![trace(largest.node.id, None)])
 }
 
-/// The first symbol below the start, or else the start.
+/// The first symbol below the start.
 pub(crate) fn describe_step(payload: &Payload) -> Option<Vec<Call>> {
     let Body::Trace(answer) = &payload.body else { return None };
     let below = answer.results.iter().find(|it| it.depth > 0 && it.node.kind == NodeKind::Symbol);
-    Some(vec![describe(below.or(answer.results.first())?.node.id)])
+    Some(vec![describe(below?.node.id)])
 }
 
 pub(crate) fn describe_broken(payload: &Payload) -> Option<Vec<Call>> {

@@ -106,6 +106,6 @@ proptest! {
         let mut full_page = found(args, &["route:1", "route:2"], None);
         full_page.truncate(1);
         check_caps(&full_page);
-        prop_assert_eq!(signs(Ok(&full_page)).last().unwrap().template, "next-page");
+        prop_assert_eq!(signs(Ok(&full_page))[0].template, "next-page");
     }
 }

@@ -11,7 +11,7 @@ pub struct Case {
     pub signs: Vec<&'static str>,
 }
 
-fn answer(payload: Payload, signs: &[&'static str]) -> Case {
+pub fn answer(payload: Payload, signs: &[&'static str]) -> Case {
     Case { outcome: Ok(payload), signs: signs.to_vec() }
 }
 
@@ -23,6 +23,7 @@ pub fn cases() -> Vec<Case> {
     [failures(), empty_answers(), doubts(), roads(), descriptions(), look_ups(), whole_questions()]
         .into_iter()
         .flatten()
+        .chain(super::left_out::cases())
         .collect()
 }
 
@@ -50,7 +51,7 @@ fn empty_answers() -> Vec<Case> {
         answer(missed(MissReason::MemberLevel, "out DECLARES.CALLS"), &["member-level | neighbors([sym:0],out,[DECLARES.CALLS])"]),
         answer(missed(MissReason::Filtered, "out CALLS"), &["filtered-out | neighbors([sym:0],out,[CALLS])"]),
         answer(missed(MissReason::NoEdges, "in REFERENCES"), &["no-such-edge | neighbors([sym:0],in,[REFERENCES])"]),
-        answer(missed(MissReason::NoEdges, ""), &["empty-to-origin | describe(id=sym:0)"]),
+        answer(missed(MissReason::NoEdges, ""), &["empty-to-origin | overview(scope=app.py)"]),
         answer(found(json!({"kind": "route", "filter": {"path": "/a*", "test": true}}), &[], Some(FilterKey::Test)), &[
             "find-to-resolve | resolve(identifier=/a)",
             "find-looser | find(kind=route,filter={path:/a*})",
@@ -69,12 +70,10 @@ fn doubts() -> Vec<Case> {
     let unsure = changed(neighbors("sym:0", "in CALLS", &["sym:1", "sym:2"]), |body| {
         let Body::Neighbors(answer) = body else { unreachable!() };
         answer.results[1].edge.confidence = Confidence::Fuzzy;
-        answer.unresolved_calls = 1;
     });
     vec![
         answer(unsure, &[
             "fuzzy-edge | describe(id=sym:2)",
-            "unresolved-sites | find(kind=unresolved,filter={name:total})",
             "first-neighbor | describe(id=sym:1)",
         ]),
         answer(hits(&[(Some(1), 10.0), (Some(1), 9.5), (Some(2), 9.0)]), &["top-hit | describe(id=sym:1)", "close-scores | describe(id=sym:2)"]),
@@ -136,11 +135,11 @@ fn descriptions() -> Vec<Case> {
     vec![
         // At the cap it is the callers that go, never a rollup or an override.
         answer(long_type, &[
+            "next-page | describe(id=total,offset=1)",
             "type-clients | neighbors([sym:1],out,[DECLARES.DECLARES_CLIENT])",
             "type-producers | neighbors([sym:1],out,[DECLARES.DECLARES_PRODUCER])",
             "type-routes | neighbors([sym:1],out,[DECLARES.EXPOSES])",
             "type-subtypes | neighbors([sym:1],in,[IMPLEMENTS,EXTENDS])",
-            "next-page | describe(id=total,offset=1)",
         ]),
         answer(described("sym:1 <CALLS <OVERRIDES >OVERRIDES", &overridden), &[
             "method-overriders | neighbors([sym:1],in,[OVERRIDES])",
@@ -172,7 +171,7 @@ fn descriptions() -> Vec<Case> {
 #[rustfmt::skip]
 fn look_ups() -> Vec<Case> {
     let find = |kind, results| found(json!({"kind": kind}), results, None);
-    let guide = Body::Resource(Resource { uri: GUIDE_URI.to_owned(), text: "text\n".to_owned() });
+    let guide = Body::Resource(Resource { uri: GUIDE_URI.to_owned(), text: "text\n".to_owned(), lines: None });
     vec![
         answer(resolved("total", &["sym:1 <CALLS"], None), &[]),
         answer(resolved("total", &["sym:1", "sym:2"], Some("Cart.total")), &["resolve-tighter | resolve(identifier=Cart.total)"]),

@@ -3,6 +3,7 @@
 mod caps;
 mod cases;
 mod fix_plans;
+mod left_out;
 mod payloads;
 
 use std::collections::BTreeSet;

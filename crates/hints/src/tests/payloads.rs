@@ -71,6 +71,8 @@ pub fn neighbors(origin: &str, road: &str, results: &[&str]) -> Payload {
         groups: vec![],
         unresolved_calls: 0,
         miss: None,
+        unsettled: None,
+        called_from_outside: false,
     };
     payload("neighbors", args, Body::Neighbors(answer))
 }
@@ -162,6 +164,8 @@ pub fn resolved(identifier: &str, results: &[&str], tighter: Option<&str>) -> Pa
         results: results.iter().map(|text| place(text)).collect(),
         tighter: tighter.map(str::to_owned),
         similar: if results.is_empty() { vec![node("sym:7")] } else { vec![] },
+        frames: vec![],
+        other_frames: 0,
     };
     payload("resolve", json!({"identifier": identifier}), Body::Resolution(resolution))
 }
@@ -175,6 +179,8 @@ pub fn traced(hidden: &[u32]) -> Payload {
         source: String::new(),
         fold: (more > 0).then_some(Fold::More),
         more,
+        effect: None,
+        lost: vec![],
     };
     trace([0].iter().chain(hidden).enumerate().map(step).collect(), None, false)
 }
@@ -187,6 +193,8 @@ pub fn trace(results: Vec<TraceStep>, to: Option<NodeRef>, reverse_path: bool) -
         results,
         services: vec![],
         folded: 0,
+        helpers: 0,
+        effects_left_out: 0,
         unresolved_calls: 0,
         reverse_path,
     };
@@ -212,6 +220,8 @@ pub fn impact(relation: Relation, doubts: Vec<Doubt>) -> Payload {
         services: vec![],
         groups: vec![],
         doubts,
+        test_files: vec![],
+        unsettled: None,
     };
     payload("impact", json!({"diff": "staged"}), Body::Impact(impact))
 }

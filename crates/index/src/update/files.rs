@@ -1,10 +1,13 @@
 //! Reads the changed files in parallel: each becomes a record, chunks, and facts or settings.
 
 use rayon::prelude::*;
-use roadsign_extract::{Dialect, Extractor, FileClass, classify, config, is_minified};
+use roadsign_extract::{
+    Dialect, Extractor, FileClass, classify, config, is_minified, unread_language,
+};
 use roadsign_facts::FileFacts;
 use roadsign_link::{ReadKey, changed_keys, is_generated_path, is_test_path};
 use roadsign_model::FileKey;
+use roadsign_model::mentions::Omission;
 use roadsign_store::{CallCounts, Content, FileRecord, Shelf};
 
 use super::plan::Task;
@@ -14,6 +17,8 @@ use crate::observer::Progress;
 use crate::panics::guarded;
 use crate::tree::Contents;
 use crate::{Phase, Result, reading};
+
+const MINIFIED: &str = "minified";
 
 /// What became of one file.
 pub struct Outcome {
@@ -112,6 +117,10 @@ impl Update<'_> {
         let findings = match indexed {
             Ok(findings) => findings,
             Err(reason) => {
+                // Nobody renames a symbol inside a minified copy of it.
+                if record.content == Content::Source && reason != MINIFIED {
+                    record.omissions.push(Omission::Skipped);
+                }
                 record.skipped = Some(reason);
                 self.transaction.put_chunks(task.key, &chunking::path_only(&record))?;
                 Findings::default()
@@ -135,7 +144,7 @@ impl Update<'_> {
         bytes: &[u8],
     ) -> Result<std::result::Result<Findings, String>> {
         let text = match reading::text(&record.path, bytes) {
-            Ok(text) if is_minified(&record.path, &text) => return Ok(Err("minified".into())),
+            Ok(text) if is_minified(&record.path, &text) => return Ok(Err(MINIFIED.into())),
             Ok(text) => text,
             Err(unread) => return Ok(Err(unread.to_string())),
         };
@@ -157,7 +166,11 @@ impl Update<'_> {
                 findings.parsed =
                     (!settings.documents.is_empty()).then_some(Parsed::Config(settings));
             }
-            FileClass::Text | FileClass::PathOnly => {}
+            FileClass::Text => {
+                let language = unread_language(&record.path);
+                record.omissions.extend(language.map(|it| Omission::Language(it.to_owned())));
+            }
+            FileClass::PathOnly => {}
         }
         let lines = chunking::Lines::of(&text);
         (record.lines, record.bytes) = (lines.count(), text.len() as u32);
@@ -241,6 +254,7 @@ fn blank_record(task: &Task, class: FileClass) -> FileRecord {
         generated: is_generated_path(&task.path),
         skipped: None,
         problems: Vec::new(),
+        omissions: Vec::new(),
         calls: CallCounts::default(),
         symbols: 0,
     }

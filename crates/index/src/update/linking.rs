@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use roadsign_link::{
     Evaluator, FactSource, FileId, Layout, Linked, MethodSets, ReadKey, link_file,
 };
+use roadsign_model::mentions::{Mentions, Omission};
 use roadsign_model::{EdgeType, FileKey, Fragment, Problem, UnresolvedReason};
 use roadsign_services::{Summary, summarise};
 use roadsign_store::{CallCounts, Error, FileRecord, Shelf};
@@ -95,7 +96,9 @@ impl Update<'_> {
         let mut report = |message| record.problems.push(Problem { line: None, message });
         let linked = guarded(|| link_file(&mut evaluator, file, &[])).map_err(&mut report);
         let summary = guarded(|| summarise(&mut evaluator, file, self.rules)).map_err(report);
-        let Linked { fragment, method_sets } = linked.unwrap_or_default();
+        let Linked { fragment, method_sets, mentions, mut libraries } = linked.unwrap_or_default();
+        libraries.retain(|it| !self.rules.cover(facts.layout.file(file).language, it));
+        record.omissions = libraries.into_iter().map(Omission::Library).collect();
         record.problems.extend(evaluator.problem());
         record.calls = count_calls(&fragment);
         record.symbols = fragment.nodes.len() as u32;
@@ -105,6 +108,7 @@ impl Update<'_> {
         let reads = evaluator.into_reads().into_iter().flat_map(|ReadKey(key)| key.to_le_bytes());
         self.transaction.shelves().save_bytes(Shelf::Reads, key.0.into(), reads.collect())?;
         self.transaction.put_graph(key, &fragment)?;
+        self.transaction.put_mentions(key, &mentions)?;
         self.transaction.put_file(&record)?;
         Ok(new_edges || new_summaries)
     }
@@ -130,6 +134,7 @@ impl Update<'_> {
     /// Removes all that linking stored for a file that is source no more.
     pub(super) fn unlink(&self, file: FileKey) -> Result<()> {
         self.transaction.put_graph(file, &Fragment::default())?;
+        self.transaction.put_mentions(file, &Mentions::default())?;
         for shelf in [Shelf::Reads, Shelf::Summaries, Shelf::Overlays] {
             self.transaction.shelves().remove(shelf, file.0.into())?;
         }

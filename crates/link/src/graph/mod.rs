@@ -2,12 +2,14 @@
 
 mod inheritance;
 mod injection;
+mod mentions;
 mod method_sets;
 mod roles;
 mod symbols;
 mod uses;
 
 use roadsign_facts::{DeclId, FileFacts};
+use roadsign_model::mentions::Mentions;
 use roadsign_model::{Confidence, Edge, EdgeType, Fragment, LocalKey, NodeId, Strategy};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,10 @@ pub struct Linked {
     pub fragment: Fragment,
     /// Its share of what [`implicit_edges`] joins.
     pub method_sets: MethodSets,
+    /// Its names that no edge accounts for.
+    pub mentions: Mentions,
+    /// The web, RPC and messaging libraries that it imports, of those that `outside.toml` lists.
+    pub libraries: Vec<String>,
 }
 
 /// Links `file`. Give it an evaluator that has linked no other file.
@@ -53,6 +59,7 @@ pub fn link_file(ev: &mut Evaluator<'_>, file: FileId, handlers: &[InlineHandler
         linker.add_inheritance();
         linker.add_injections();
         linker.add_method_sets();
+        linker.add_mentions();
     }
     let mut linked = linker.linked;
 

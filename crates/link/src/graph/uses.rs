@@ -1,6 +1,7 @@
 //! A file's imports, calls and references, and the sites that get no edge.
 
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Operator, Unary};
+use roadsign_model::mentions::Usage;
 use roadsign_model::{Confidence, EdgeType, NodeId, Strategy, Unresolved, UnresolvedReason};
 
 use rustc_hash::FxHashSet;
@@ -10,12 +11,14 @@ use crate::evaluator::{Found, Parent, Positions};
 use crate::languages::Imports;
 use crate::{Callee, DeclRef, Space, Value};
 
-/// How a name or member is used.
+/// Where a name or member stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Usage {
+enum Place {
     Read(Space),
-    /// Another edge says it better: it is called, or it is a base.
-    Covered,
+    /// Its edge is that of a base.
+    Base,
+    /// Its edge is that of a call.
+    Callee,
 }
 
 impl Linker<'_, '_> {
@@ -46,7 +49,7 @@ impl Linker<'_, '_> {
                         UnresolvedReason::MissingModule,
                     );
                 }
-                Imports::Library => {}
+                Imports::Library => self.note_library(import),
             }
         }
         self.linked.fragment.unresolved.dedup_by(|later, first| later.name == first.name);
@@ -65,22 +68,30 @@ impl Linker<'_, '_> {
                     }
                 }
                 Expr::Name(..) | Expr::Member(..) | Expr::MethodRef(..) => {
-                    if let Usage::Read(space) = self.usage(&positions, id)
-                        && !self.exports_in_place(&positions, id)
-                    {
-                        self.add_reference(id, space);
+                    match self.place(&positions, id) {
+                        Place::Read(space) if !self.exports_in_place(&positions, id) => {
+                            self.add_reference(id, space);
+                        }
+                        // The edge is on the line of the type's name, and a base may be on another.
+                        Place::Base => {
+                            let base =
+                                self.ev.denote(self.file, id, Space::Type).unwrap_or_default();
+                            self.add_unlinked(id, base.origin, Usage::Read, Space::Type);
+                        }
+                        _ => {}
                     }
                 }
+                Expr::Named(key, _) => self.add_key(&positions, id, key),
                 _ => {}
             }
         }
     }
 
-    fn usage(&self, positions: &Positions, expr: ExprId) -> Usage {
+    fn place(&self, positions: &Positions, expr: ExprId) -> Place {
         let (mut at, mut is_whole) = (expr, true);
         let read = loop {
             let parent = match positions.parent(at) {
-                Parent::Base if is_whole => return Usage::Covered,
+                Parent::Base if is_whole => return Place::Base,
                 Parent::Type | Parent::Base => break Space::Type,
                 Parent::Decorator if self.facts.semantics().has_annotations() => break Space::Type,
                 Parent::Expr(parent) => parent,
@@ -90,7 +101,7 @@ impl Linker<'_, '_> {
                 Expr::Call(callee, _) | Expr::New(callee, _) if callee == at && is_whole => {
                     let is_annotation = positions.parent(parent) == Parent::Decorator
                         && self.facts.semantics().has_annotations();
-                    return if is_annotation { Usage::Read(Space::Type) } else { Usage::Covered };
+                    return if is_annotation { Place::Read(Space::Type) } else { Place::Callee };
                 }
                 Expr::Generic(base, _) if base != at => break Space::Type,
                 Expr::Cast(_, ty) | Expr::Object(ty, _) if ty == at => break Space::Type,
@@ -108,7 +119,7 @@ impl Linker<'_, '_> {
             }
             at = parent;
         };
-        Usage::Read(read)
+        Place::Read(read)
     }
 
     /// Whether `name` is that of `export default function name`, which is no use of it.
@@ -138,17 +149,20 @@ impl Linker<'_, '_> {
                     }
                     Found::Bound(decls) => self.ev.meaning_of_all(&decls, space).origin,
                     Found::Meaning(meaning) => meaning.origin,
-                    Found::Nothing => return,
+                    Found::Nothing => None,
                 }
             }
             (_, Space::Value) => self.ev.evaluate(self.file, expr).origin,
             _ => self.ev.denote(self.file, expr, space).unwrap_or_default().origin,
         };
-        let (from, Some(origin)) = (self.owner(self.facts.owner(expr)), origin) else { return };
-        let is_module = self.ev.decl(origin).kind == DeclKind::Module;
-        if let Some(to) = self.ev.node_id(origin).filter(|&to| to != from && !is_module) {
-            let provenance = self.provenance(expr, origin, space);
-            self.add_edge(from, EdgeType::References, to, self.facts.line(expr), provenance);
+        let from = self.owner(self.facts.owner(expr));
+        let symbol = origin.filter(|&origin| self.ev.decl(origin).kind != DeclKind::Module);
+        match symbol.and_then(|symbol| Some((symbol, self.ev.node_id(symbol)?))) {
+            Some((symbol, to)) if to != from => {
+                let provenance = self.provenance(expr, symbol, space);
+                self.add_edge(from, EdgeType::References, to, self.facts.line(expr), provenance);
+            }
+            _ => self.add_unlinked(expr, origin, Usage::Read, space),
         }
     }
 
@@ -188,12 +202,25 @@ impl Linker<'_, '_> {
         let (from, line) = (self.owner(self.facts.owner(call)), self.facts.line(head));
         let callee = self.ev.callee(self.file, call);
         let mut is_resolved = false;
-        for target in self.targets(call, head, callee) {
+        let targets = self.targets(call, head, callee);
+        for &target in &targets {
             let is_conversion = self.facts.semantics().calling_a_type_converts
                 && matches!(callee.meaning.unwrap_or_default().value, Value::Type(_));
             let edge_type = if is_conversion { EdgeType::References } else { EdgeType::Calls };
             let provenance = self.provenance(head, target, Space::Call);
             is_resolved |= self.connect(from, edge_type, target, line, provenance);
+        }
+        // An edge may go past the name that is called: through an alias, or to a base's constructor.
+        let named = callee.meaning.and_then(|meaning| meaning.origin);
+        match (named, targets.first().filter(|_| is_resolved)) {
+            (Some(named), Some(&to)) if self.is_itself(named, to) => {
+                self.add_call_by_shape(call, head, to)
+            }
+            (None, Some(_)) => {}
+            _ => {
+                let usage = self.call_usage(call, head);
+                self.add_unlinked(head, named, usage, Space::Call);
+            }
         }
         if let Expr::Member(_, name) | Expr::Name(name, _) = self.facts.expr(head)
             && !is_resolved
@@ -203,6 +230,13 @@ impl Linker<'_, '_> {
                 None => self.linked.fragment.external_calls += 1,
             }
         }
+    }
+
+    /// Whether a call's target is what its name means: that, an overload of it, or its constructor.
+    fn is_itself(&mut self, named: DeclRef, target: DeclRef) -> bool {
+        named == target
+            || self.ev.name_of(named).key == self.ev.name_of(target).key
+            || self.ev.container(target) == named
     }
 
     /// What a call reaches: one method for each type that its receiver may have.

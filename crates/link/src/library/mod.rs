@@ -75,6 +75,7 @@ pub(crate) struct Member {
 struct Members {
     all: Vec<Member>,
     by_name: FxHashMap<(NameKey, NameKey), usize>,
+    names: FxHashSet<NameKey>,
 }
 
 impl TryFrom<Vec<Shape>> for Members {
@@ -89,6 +90,7 @@ impl TryFrom<Vec<Shape>> for Members {
                     let keys = names.split_whitespace().map(|name| (owner, NameKey::of(name)));
                     members.by_name.extend(keys.map(|key| (key, members.all.len())));
                 }
+                members.names.extend(names.split_whitespace().map(NameKey::of));
                 members.all.push(Member { parameters: shape.parameters.clone(), term });
             }
         }
@@ -128,6 +130,11 @@ impl LibraryTable {
     /// Reads a built-in table.
     pub fn read(table: &str) -> Self {
         toml::from_str(table).expect("a test reads every built-in table")
+    }
+
+    /// Whether any type of the table has a member of this name.
+    pub fn has_member(&self, name: NameKey) -> bool {
+        self.members.names.contains(&name)
     }
 
     /// The member `name` of the type or module `owner`. Every value has the members of `*`.

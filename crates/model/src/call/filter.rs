@@ -9,6 +9,7 @@ use crate::{Confidence, Language, Protocol, Role, Severity, SymbolKind};
 
 words! {
     /// What a filter can test.
+    #[non_exhaustive]
     FilterKey {
         Service = "service",
         Language = "language",
@@ -30,6 +31,8 @@ words! {
         Severity = "severity",
         Test = "test",
         Generated = "generated",
+        Used = "used",
+        Not = "not",
     }
 }
 
@@ -43,7 +46,8 @@ impl FilterKey {
             Self::Protocol => Shape::Word(Protocol::WORDS),
             Self::Confidence => Shape::Word(Confidence::WORDS),
             Self::Severity => Shape::Word(Severity::WORDS),
-            Self::Linked | Self::Test | Self::Generated => Shape::Flag,
+            Self::Linked | Self::Test | Self::Generated | Self::Used => Shape::Flag,
+            Self::Not => Shape::Filter,
             _ => Shape::Text,
         }
     }
@@ -71,6 +75,10 @@ impl FilterKey {
             Self::Severity => "the severity of a finding, for `check`",
             Self::Test => "whether it is test code",
             Self::Generated => "whether a tool wrote it",
+            Self::Used => {
+                "whether a symbol has a use, certain or possible, or a framework calls it"
+            }
+            Self::Not => "a filter: it keeps what that one drops",
         }
     }
 
@@ -88,11 +96,14 @@ impl FilterKey {
 
 /// What one key must be.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FilterValue {
     /// This truth value.
     Flag(bool),
     /// Any of these, of which there is at least one.
     AnyOf(Vec<String>),
+    /// Anything that this filter drops.
+    Not(Filter),
 }
 
 impl From<bool> for FilterValue {
@@ -113,6 +124,7 @@ impl Serialize for FilterValue {
             Self::Flag(flag) => flag.serialize(serializer),
             Self::AnyOf(values) if values.len() == 1 => values[0].serialize(serializer),
             Self::AnyOf(values) => values.serialize(serializer),
+            Self::Not(filter) => filter.serialize(serializer),
         }
     }
 }

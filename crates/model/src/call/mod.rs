@@ -28,6 +28,8 @@ pub const DEFAULT_BUDGET: u32 = 2000;
 pub const BYTES_PER_TOKEN: usize = 4;
 /// The least budget that holds one result and a sign to the rest. A smaller one is raised to it.
 pub const LEAST_BUDGET: u32 = 100;
+/// What a trace or an impact aims at when the call names no budget.
+const USUAL_BYTES: usize = 2500;
 
 words! {
     /// What `find` lists.
@@ -87,18 +89,155 @@ pub enum Change {
 
 /// A tool with its own arguments. [`TOOLS`] describes each. Every id may be any identifier.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the table of tools documents each argument")]
 pub enum Query {
-    Resolve { identifier: String },
-    Find { kind: FindKind, filter: Filter },
-    Search { query: String, filter: Filter },
-    Describe { id: String },
-    Neighbors { ids: Vec<String>, direction: Direction, edge_types: Vec<EdgePath>, filter: Filter },
-    Trace { from: String, to: Option<String>, depth: Option<u32> },
-    Impact { change: Change, depth: Option<u32> },
-    Overview { scope: Option<String> },
-    Check { filter: Filter },
-    ReadResource { uri: String },
+    Resolve {
+        identifier: String,
+    },
+    Find {
+        kind: FindKind,
+        filter: Filter,
+    },
+    Search {
+        query: String,
+        filter: Filter,
+    },
+    Describe {
+        id: String,
+    },
+    Neighbors {
+        ids: Vec<String>,
+        direction: Direction,
+        edge_types: Vec<EdgePath>,
+        filter: Filter,
+    },
+    Trace {
+        from: String,
+        to: Option<String>,
+        depth: Option<u32>,
+    },
+    Impact {
+        change: Change,
+        depth: Option<u32>,
+    },
+    Overview {
+        scope: Option<String>,
+    },
+    Check {
+        filter: Filter,
+    },
+    ReadResource {
+        uri: String,
+    },
+    /// `callers` where the direction is in, and `callees` where it is out.
+    Calls {
+        ids: Vec<String>,
+        direction: Direction,
+        filter: Filter,
+    },
+    Uses {
+        name: String,
+        filter: Filter,
+    },
+    /// `describe` with several `ids`.
+    DescribeAll {
+        ids: Vec<String>,
+    },
+    /// `search` with `exact`.
+    SearchExact {
+        query: String,
+        filter: Filter,
+    },
+    /// The same call with `possible`, which lists its possible lines alone.
+    Possible(Box<Query>),
+}
+
+impl Query {
+    /// The tool that answers it.
+    pub const fn tool(&self) -> Tool {
+        match self {
+            Self::Resolve { .. } => Tool::Resolve,
+            Self::Find { .. } => Tool::Find,
+            Self::Search { .. } | Self::SearchExact { .. } => Tool::Search,
+            Self::Describe { .. } | Self::DescribeAll { .. } => Tool::Describe,
+            Self::Neighbors { .. } => Tool::Neighbors,
+            Self::Trace { .. } => Tool::Trace,
+            Self::Impact { .. } => Tool::Impact,
+            Self::Overview { .. } => Tool::Overview,
+            Self::Check { .. } => Tool::Check,
+            Self::ReadResource { .. } => Tool::ReadResource,
+            Self::Calls { direction: Direction::In, .. } => Tool::Callers,
+            Self::Calls { direction: Direction::Out, .. } => Tool::Callees,
+            Self::Uses { .. } => Tool::Uses,
+            Self::Possible(query) => query.tool(),
+        }
+    }
+
+    /// The arguments that name nodes.
+    pub fn identifiers_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Resolve { identifier: id }
+            | Self::Describe { id }
+            | Self::Uses { name: id, .. } => {
+                vec![id]
+            }
+            Self::Neighbors { ids, .. }
+            | Self::Calls { ids, .. }
+            | Self::DescribeAll { ids }
+            | Self::Impact { change: Change::Ids(ids), .. } => ids.iter_mut().collect(),
+            Self::Trace { from, to, .. } => std::iter::once(from).chain(to).collect(),
+            Self::Overview { scope } => scope.iter_mut().collect(),
+            Self::Possible(query) => query.identifiers_mut(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its filter, if its tool takes one.
+    pub fn filter_mut(&mut self) -> Option<&mut Filter> {
+        match self {
+            Self::Find { filter, .. }
+            | Self::Search { filter, .. }
+            | Self::SearchExact { filter, .. }
+            | Self::Neighbors { filter, .. }
+            | Self::Calls { filter, .. }
+            | Self::Uses { filter, .. }
+            | Self::Check { filter } => Some(filter),
+            Self::Possible(query) => query.filter_mut(),
+            _ => None,
+        }
+    }
+
+    fn to_args(&self) -> Value {
+        match self {
+            Self::Resolve { identifier } => json!({"identifier": identifier}),
+            Self::Find { kind, filter } => json!({"kind": kind, "filter": filter}),
+            Self::Search { query, filter } => json!({"query": query, "filter": filter}),
+            Self::Describe { id } => json!({"id": id}),
+            Self::Neighbors { ids, direction, edge_types, filter } => json!({
+                "ids": ids, "direction": direction, "edge_types": edge_types, "filter": filter,
+            }),
+            Self::Trace { from, to, depth } => json!({"from": from, "to": to, "depth": depth}),
+            Self::Impact { change: Change::Ids(ids), depth } => json!({"ids": ids, "depth": depth}),
+            Self::Impact { change: Change::Diff(diff), depth } => {
+                json!({"diff": diff.as_str(), "depth": depth})
+            }
+            Self::Overview { scope } => json!({"scope": scope}),
+            Self::Check { filter } => json!({"filter": filter}),
+            Self::ReadResource { uri } => json!({"uri": uri}),
+            Self::Calls { ids, filter, .. } => json!({"ids": ids, "filter": filter}),
+            Self::Uses { name, filter } => json!({"name": name, "filter": filter}),
+            Self::DescribeAll { ids } => json!({"ids": ids}),
+            Self::SearchExact { query, filter } => {
+                json!({"query": query, "exact": true, "filter": filter})
+            }
+            Self::Possible(query) => {
+                let mut args = query.to_args();
+                args["possible"] = true.into();
+                args
+            }
+        }
+    }
 }
 
 /// A complete, valid call. In JSON it is `{"tool", "args"}`.
@@ -123,18 +262,7 @@ impl From<Query> for Call {
 impl Call {
     /// The tool that is called.
     pub const fn tool(&self) -> Tool {
-        match self.query {
-            Query::Resolve { .. } => Tool::Resolve,
-            Query::Find { .. } => Tool::Find,
-            Query::Search { .. } => Tool::Search,
-            Query::Describe { .. } => Tool::Describe,
-            Query::Neighbors { .. } => Tool::Neighbors,
-            Query::Trace { .. } => Tool::Trace,
-            Query::Impact { .. } => Tool::Impact,
-            Query::Overview { .. } => Tool::Overview,
-            Query::Check { .. } => Tool::Check,
-            Query::ReadResource { .. } => Tool::ReadResource,
-        }
+        self.query.tool()
     }
 
     /// The most bytes that the answer's text may take.
@@ -143,27 +271,14 @@ impl Call {
         (tokens as usize).saturating_mul(BYTES_PER_TOKEN)
     }
 
+    /// The bytes that a trace or an impact aims at. Unless the call has a budget, it is short.
+    pub fn aim_bytes(&self) -> usize {
+        self.budget.map_or(USUAL_BYTES, |_| self.budget_bytes())
+    }
+
     /// The arguments that parse back to this call, without those left at their default.
     pub fn to_args(&self) -> Map<String, Value> {
-        let own = match &self.query {
-            Query::Resolve { identifier } => json!({"identifier": identifier}),
-            Query::Find { kind, filter } => json!({"kind": kind, "filter": filter}),
-            Query::Search { query, filter } => json!({"query": query, "filter": filter}),
-            Query::Describe { id } => json!({"id": id}),
-            Query::Neighbors { ids, direction, edge_types, filter } => json!({
-                "ids": ids, "direction": direction, "edge_types": edge_types, "filter": filter,
-            }),
-            Query::Trace { from, to, depth } => json!({"from": from, "to": to, "depth": depth}),
-            Query::Impact { change: Change::Ids(ids), depth } => {
-                json!({"ids": ids, "depth": depth})
-            }
-            Query::Impact { change: Change::Diff(diff), depth } => {
-                json!({"diff": diff.as_str(), "depth": depth})
-            }
-            Query::Overview { scope } => json!({"scope": scope}),
-            Query::Check { filter } => json!({"filter": filter}),
-            Query::ReadResource { uri } => json!({"uri": uri}),
-        };
+        let own = self.query.to_args();
         let offset = (self.offset > 0).then_some(self.offset);
         let paging = json!({"limit": self.limit, "offset": offset, "budget": self.budget});
         let entries = [own, paging].into_iter().flat_map(|part| match part {
@@ -182,16 +297,8 @@ impl Call {
     /// This call from its first page, with the identifier `old` replaced by `new`.
     pub fn replacing(&self, old: &str, new: &str) -> Self {
         let mut call = Self { offset: 0, ..self.clone() };
-        let identifiers: Vec<&mut String> = match &mut call.query {
-            Query::Resolve { identifier: id } | Query::Describe { id } => vec![id],
-            Query::Neighbors { ids, .. } | Query::Impact { change: Change::Ids(ids), .. } => {
-                ids.iter_mut().collect()
-            }
-            Query::Trace { from, to, .. } => std::iter::once(from).chain(to).collect(),
-            Query::Overview { scope } => scope.iter_mut().collect(),
-            _ => Vec::new(),
-        };
-        identifiers.into_iter().filter(|each| *each == old).for_each(|each| new.clone_into(each));
+        let identifiers = call.query.identifiers_mut().into_iter();
+        identifiers.filter(|each| *each == old).for_each(|each| new.clone_into(each));
         call
     }
 }

@@ -15,6 +15,8 @@ use crate::SymbolKind;
 /// An argument that a host adds to every call.
 const IGNORED: &str = "wait_for_previous";
 const LONGEST_TEXT: usize = 4096;
+/// A pasted stack trace is one identifier.
+const LONGEST_TRACE: usize = 65_536;
 const LONGEST_LIST: usize = 1000;
 
 /// What a caller sent.
@@ -70,11 +72,16 @@ impl Parser {
 
     fn query(&mut self, tool: Tool) -> Option<Query> {
         let (filter, depth) = (self.filter(), self.number("depth", 1));
-        Some(match tool {
-            Tool::Resolve => Query::Resolve { identifier: self.text("identifier")? },
+        let query = match tool {
+            Tool::Resolve => {
+                Query::Resolve { identifier: self.text_up_to("identifier", LONGEST_TRACE)? }
+            }
             Tool::Find => self.find(filter)?,
+            Tool::Search if self.flag("exact") => {
+                Query::SearchExact { query: self.text("query")?, filter }
+            }
             Tool::Search => Query::Search { query: self.text("query")?, filter },
-            Tool::Describe => Query::Describe { id: self.text("id")? },
+            Tool::Describe => self.describe()?,
             Tool::Neighbors => Query::Neighbors {
                 ids: self.texts("ids")?,
                 direction: self.direction(),
@@ -86,7 +93,29 @@ impl Parser {
             Tool::Overview => Query::Overview { scope: self.text("scope") },
             Tool::Check => Query::Check { filter },
             Tool::ReadResource => Query::ReadResource { uri: self.text("uri")? },
-        })
+            Tool::Callers => {
+                Query::Calls { ids: self.texts("ids")?, direction: Direction::In, filter }
+            }
+            Tool::Callees => {
+                Query::Calls { ids: self.texts("ids")?, direction: Direction::Out, filter }
+            }
+            Tool::Uses => Query::Uses { name: self.text("name")?, filter },
+        };
+        Some(if self.flag("possible") { Query::Possible(Box::new(query)) } else { query })
+    }
+
+    fn describe(&mut self) -> Option<Query> {
+        let given = ["id", "ids"].map(|name| self.texts(name).unwrap_or_default());
+        match &given.concat()[..] {
+            [] => {
+                let example = Tool::Describe.spec().example;
+                let message = format!("describe needs a non-empty 'id' or 'ids', as in {example}");
+                self.fail(ErrorCode::MissingParameter, message);
+                None
+            }
+            [id] => Some(Query::Describe { id: id.clone() }),
+            ids => Some(Query::DescribeAll { ids: ids.to_vec() }),
+        }
     }
 
     /// Files each argument under the parameter that it is, or was probably meant to be.
@@ -194,8 +223,12 @@ impl Parser {
 
     fn filter(&mut self) -> Filter {
         let entries = self.read("filter", "an object such as {\"test\": false}", coerce::object);
+        self.conditions(entries.unwrap_or_default())
+    }
+
+    fn conditions(&mut self, entries: Map<String, Value>) -> Filter {
         let mut filter = Filter::default();
-        for (typed, value) in entries.unwrap_or_default() {
+        for (typed, value) in entries {
             let typed = coerce::snake_case(&typed);
             let key = FilterKey::spelled(&typed).or_else(|| {
                 let code = ErrorCode::UnknownFilter;
@@ -215,6 +248,13 @@ impl Parser {
             let flag = coerce::flag(value).or_else(|| self.invalid(key.as_str(), "true or false"));
             return flag.map(FilterValue::Flag);
         }
+        if key.shape() == Shape::Filter {
+            let entries = coerce::object(value).filter(|it| !it.contains_key(key.as_str()));
+            let shape = "a filter such as {\"test\": true}, with no 'not' of its own";
+            let entries = entries.or_else(|| self.invalid(key.as_str(), shape))?;
+            let negated = Some(self.conditions(entries)).filter(|it| !it.is_empty());
+            return negated.map(FilterValue::Not);
+        }
         let values = bounded_texts(value).or_else(|| self.invalid(key.as_str(), &list_shape()))?;
         let Shape::Word(words) = key.shape() else { return Some(FilterValue::AnyOf(values)) };
         let spell = |typed: &String| {
@@ -224,8 +264,16 @@ impl Parser {
     }
 
     fn text(&mut self, name: &str) -> Option<String> {
-        let shape = format!("one string of at most {LONGEST_TEXT} bytes");
-        self.read(name, &shape, |value| coerce::text(value).filter(|t| t.len() <= LONGEST_TEXT))
+        self.text_up_to(name, LONGEST_TEXT)
+    }
+
+    fn text_up_to(&mut self, name: &str, longest: usize) -> Option<String> {
+        let shape = format!("one string of at most {longest} bytes");
+        self.read(name, &shape, |value| coerce::text(value).filter(|text| text.len() <= longest))
+    }
+
+    fn flag(&mut self, name: &str) -> bool {
+        self.read(name, "true or false", coerce::flag).unwrap_or(false)
     }
 
     fn texts(&mut self, name: &str) -> Option<Vec<String>> {

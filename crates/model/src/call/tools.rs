@@ -4,6 +4,7 @@ use super::{Direction, FindKind};
 
 words! {
     /// A tool's name.
+    #[non_exhaustive]
     Tool {
         Resolve = "resolve",
         Find = "find",
@@ -15,6 +16,9 @@ words! {
         Overview = "overview",
         Check = "check",
         ReadResource = "read_resource",
+        Callers = "callers",
+        Callees = "callees",
+        Uses = "uses",
     }
 }
 
@@ -86,6 +90,8 @@ const fn optional(name: &'static str, shape: Shape, help: &'static str) -> Param
 }
 
 const FILTER: Param = optional("filter", Shape::Filter, "Keep only what matches");
+const POSSIBLE: Param = optional("possible", Shape::Flag, "Only the possible lines");
+const IDS: Param = required("ids", Shape::Texts, "Ids or names");
 const LIMIT: Param = optional("limit", Shape::Number(1), "Most results");
 
 /// The parameters that every tool takes. A call with a `cursor` needs no other argument.
@@ -97,38 +103,39 @@ pub static COMMON_PARAMS: [Param; 3] = [
 
 /// Every tool, in the order of [`Tool`].
 #[rustfmt::skip]
-pub static TOOLS: [ToolSpec; 10] = [
+pub static TOOLS: [ToolSpec; 13] = [
     ToolSpec {
         tool: Tool::Resolve,
-        summary: "Find the node for a name, qualified name, path, file:line, `GET /orders/{id}`, URL or topic. Every tool takes these in place of an id.",
+        summary: "Find the node for a name, path, file:line, `GET /orders/{id}`, URL, topic or stack trace. Every tool takes these as ids.",
         params: &[required("identifier", Shape::Text, "What to look up"), LIMIT],
         example: r#"{"identifier": "GET /orders/{id}"}"#,
     },
     ToolSpec {
         tool: Tool::Find,
-        summary: "List the symbols, routes, clients or producers that match a filter, or the unresolved call sites.",
+        summary: "List the symbols, routes, clients, producers or unresolved calls that match a filter.",
         params: &[required("kind", Shape::Word(FindKind::WORDS), "What to list"), FILTER, LIMIT],
         example: r#"{"kind": "route", "filter": {"method": "POST"}}"#,
     },
     ToolSpec {
         tool: Tool::Search,
-        summary: "Find code by plain words or an identifier. Definitions rank first; tests and generated code last.",
-        params: &[required("query", Shape::Text, "Words or an identifier"), FILTER, LIMIT],
+        summary: "Find code by plain words or an identifier, definitions first.",
+        params: &[required("query", Shape::Text, "Words or an identifier"), optional("exact", Shape::Flag, "Only the text as typed, and all of it"), FILTER, LIMIT],
         example: r#"{"query": "where is the order total worked out"}"#,
     },
     ToolSpec {
         tool: Tool::Describe,
-        summary: "Show a node: signature, doc, source, and counts of its edges, through members and overrides too.",
-        params: &[required("id", Shape::Text, "An id or a name")],
+        summary: "Show the source, doc and edge counts of a node (`id`) or several (`ids`).",
+        params: &[optional("id", Shape::Text, "An id or a name"), optional("ids", Shape::Texts, "Several of them")],
         example: r#"{"id": "POST /orders"}"#,
     },
     ToolSpec {
         tool: Tool::Neighbors,
-        summary: "Follow edges, with each one's line of source. Callers are in CALLS, callees out CALLS.",
+        summary: "Follow edges of any type.",
         params: &[
-            required("ids", Shape::Texts, "Ids or names"),
+            IDS,
             required("direction", Shape::Word(Direction::WORDS), "Which way to follow each edge"),
             optional("edge_types", Shape::Edges, "Edge types (default all); dots compose them"),
+            POSSIBLE,
             FILTER,
             LIMIT,
         ],
@@ -136,7 +143,7 @@ pub static TOOLS: [ToolSpec; 10] = [
     },
     ToolSpec {
         tool: Tool::Trace,
-        summary: "Show the whole flow from a route or symbol, through interfaces, HTTP and messages; with `to`, the shortest paths between the two.",
+        summary: "Show the flow from a route or symbol across services; with `to`, the shortest paths.",
         params: &[
             required("from", Shape::Text, "An id or a name"),
             optional("to", Shape::Text, "Where the paths end"),
@@ -146,17 +153,18 @@ pub static TOOLS: [ToolSpec; 10] = [
     },
     ToolSpec {
         tool: Tool::Impact,
-        summary: "Show what depends on nodes or on a git diff: callers, subtypes, routes, other services, tests to run. Give `ids` or `diff`.",
+        summary: "Show the callers, routes, services and tests that depend on `ids` or on a git `diff`.",
         params: &[
             optional("ids", Shape::Texts, "Ids or names"),
             optional("diff", Shape::Text, "worktree, staged or a git range"),
             optional("depth", Shape::Number(1), "Most callers deep"),
+            POSSIBLE,
         ],
         example: r#"{"ids": ["POST /orders"]}"#,
     },
     ToolSpec {
         tool: Tool::Overview,
-        summary: "Map the repository: services, links, entry points, central symbols. For a folder or file, its outline.",
+        summary: "Map the repository or a service, or outline a folder or file.",
         params: &[optional("scope", Shape::Text, "A service, folder or file")],
         example: "{}",
     },
@@ -168,8 +176,26 @@ pub static TOOLS: [ToolSpec; 10] = [
     },
     ToolSpec {
         tool: Tool::ReadResource,
-        summary: "Read a resource, such as the guide skill://roadsign/SKILL.md, or an indexed file.",
+        summary: "Read a file, FILE:FIRST-LAST, or the guide skill://roadsign/SKILL.md.",
         params: &[required("uri", Shape::Text, "The resource's URI, or a path")],
         example: r#"{"uri": "skill://roadsign/SKILL.md"}"#,
+    },
+    ToolSpec {
+        tool: Tool::Callers,
+        summary: "List what calls, reads or passes a symbol or sends to a route, and what possibly does.",
+        params: &[IDS, POSSIBLE, FILTER, LIMIT],
+        example: r#"{"ids": ["OrderService.place"]}"#,
+    },
+    ToolSpec {
+        tool: Tool::Callees,
+        summary: "List what a symbol calls or sends.",
+        params: &[IDS, FILTER, LIMIT],
+        example: r#"{"ids": ["OrderService.place"]}"#,
+    },
+    ToolSpec {
+        tool: Tool::Uses,
+        summary: "List every line that a rename must change, strings and configuration too.",
+        params: &[required("name", Shape::Text, "A symbol, or any word"), POSSIBLE, FILTER, LIMIT],
+        example: r#"{"name": "OrderService.place"}"#,
     },
 ];

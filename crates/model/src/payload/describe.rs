@@ -38,6 +38,21 @@ pub struct Description {
     pub unresolved_calls: u32,
 }
 
+/// Several nodes, each with its share of the budget.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Descriptions {
+    /// The nodes, in the order of the call's ids.
+    pub results: Vec<Description>,
+}
+
+impl Description {
+    /// How many of the node's lines come after `source`.
+    pub fn lines_left(&self) -> u32 {
+        (self.node.end_line + 1)
+            .saturating_sub(self.source_line + self.source.lines().count() as u32)
+    }
+}
+
 /// A symbol in an outline.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Member {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{EdgeRef, Group, Named, NodeRef, is_default};
+use super::{EdgeRef, Group, Named, NodeRef, Unsettled, is_default};
 use crate::NodeKind;
 
 /// What depends on some nodes.
@@ -27,6 +27,21 @@ pub struct Impact {
     /// Where the graph is unsure.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
+    /// The files of the tests on all pages, the nearest to the change first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub test_files: Vec<TestFile>,
+    /// The lines that may depend directly on what changes, and have no edge.
+    #[serde(flatten)]
+    pub unsettled: Option<Unsettled>,
+}
+
+/// A file with tests that a change reaches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct TestFile {
+    /// Its path.
+    pub file: String,
+    /// How many results it holds.
+    pub count: u32,
 }
 
 words! {
@@ -90,6 +105,7 @@ pub struct Removed {
 /// A reason to think that the answer is not the whole truth.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "doubt", rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Doubt {
     /// Call sites with a changed symbol's name stayed unresolved.
     UnresolvedCalls {
@@ -107,6 +123,11 @@ pub enum Doubt {
     Unfinished {
         /// The greatest distance that was followed.
         depth: u32,
+    },
+    /// More symbols change than had their possible uses looked for. A larger budget looks for more.
+    Unsearched {
+        /// How many more.
+        count: u32,
     },
     /// The diff changes files that have no symbols, such as configuration.
     OtherFiles {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Group, NodeRef, Place, is_default};
-use crate::{FilterKey, NodeId, SymbolKind, UnresolvedReason};
+use crate::{FilterKey, Lines, NodeId, SymbolKind, UnresolvedReason};
 
 words! {
     /// How many nodes an identifier names.
@@ -29,6 +29,23 @@ pub struct Resolution {
     /// With none: nodes whose names are near.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub similar: Vec<NodeRef>,
+    /// For a stack trace: the frame of each result. They come innermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<Frame>,
+    /// For a stack trace: how many of its frames are not in the repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_frames: u32,
+}
+
+/// A frame of a stack trace that is in the repository.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Frame {
+    /// The symbol that was running.
+    pub symbol_id: NodeId,
+    /// The frame's line; or, if that is no longer inside the symbol, the symbol's own.
+    pub line: u32,
+    /// The source of that line.
+    pub source: String,
 }
 
 /// The nodes that match a filter.
@@ -128,4 +145,7 @@ pub struct Resource {
     pub uri: String,
     /// Its lines from the call's offset on, each with its line break.
     pub text: String,
+    /// For a range of a file: the lines that all pages hold. It ends no later than the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
 }

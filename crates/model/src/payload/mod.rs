@@ -9,22 +9,26 @@ mod lookup;
 mod neighbors;
 mod node_ref;
 mod overview;
+mod possible;
 mod status;
 mod trace;
+mod uses;
 
 use serde::Serialize;
 
 pub use check::{Finding, Place, Report};
-pub use describe::{Description, EdgeSummary, Member, Rollup};
-pub use impact::{Affected, Doubt, Impact, Relation, Removed};
+pub use describe::{Description, Descriptions, EdgeSummary, Member, Rollup};
+pub use impact::{Affected, Doubt, Impact, Relation, Removed, TestFile};
 pub use lookup::{
-    Found, Hit, Hits, Quote, Resolution, ResolveStatus, Resource, Sites, UnresolvedSite,
+    Found, Frame, Hit, Hits, Quote, Resolution, ResolveStatus, Resource, Sites, UnresolvedSite,
 };
 pub use neighbors::{Detour, Group, Miss, MissReason, Named, Neighbor, Neighbors};
 pub use node_ref::{EdgeRef, EdgeSets, NodeRef, Record};
 pub use overview::{Entry, FolderSummary, Link, Overview, ScopeKind, ServiceSummary};
+pub use possible::{Gap, Gaps, Possible, PossibleLines, PossibleReason, SenderShare, Unsettled};
 pub use status::{Coverage, LanguageCoverage};
 pub use trace::{Fold, Trace, TraceStep};
+pub use uses::{Use, UseKind, Uses};
 
 use crate::Call;
 
@@ -41,11 +45,18 @@ pub struct Payload {
     /// The call for the next page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<Call>,
+    /// The namesakes in tests that were passed over, where a name fits one real definition besides.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub test_doubles: Vec<NodeRef>,
+    /// What was not read, where that bears on the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Gaps>,
 }
 
 /// What a tool found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Body {
     /// The answer of `resolve`, and of any other tool that was given an ambiguous name.
     Resolution(Resolution),
@@ -57,7 +68,7 @@ pub enum Body {
     Hits(Hits),
     /// The answer of `describe`.
     Description(Box<Description>),
-    /// The answer of `neighbors`.
+    /// The answer of `neighbors`, `callers` and `callees`.
     Neighbors(Neighbors),
     /// The answer of `trace`.
     Trace(Box<Trace>),
@@ -69,6 +80,12 @@ pub enum Body {
     Report(Report),
     /// The answer of `read_resource`.
     Resource(Resource),
+    /// The answer of `uses`.
+    Uses(Uses),
+    /// The answer of `describe` with several ids.
+    Descriptions(Descriptions),
+    /// The answer of a call with `possible`.
+    Possible(PossibleLines),
 }
 
 impl Body {
@@ -85,6 +102,9 @@ impl Body {
             Self::Overview(body) => &mut body.results,
             Self::Report(body) => &mut body.results,
             Self::Resource(body) => &mut body.text,
+            Self::Uses(body) => &mut body.results,
+            Self::Descriptions(body) => &mut body.results,
+            Self::Possible(body) => &mut body.results,
         }
     }
 
@@ -102,6 +122,19 @@ impl Body {
             Self::Overview(body) => body.results.len(),
             Self::Report(body) => body.results.len(),
             Self::Resource(body) => body.text.split_inclusive('\n').count(),
+            Self::Uses(body) => body.results.len(),
+            Self::Descriptions(body) => body.results.len(),
+            Self::Possible(body) => body.results.len(),
+        }
+    }
+
+    /// The lines that may be uses too, where the call asked what uses something.
+    pub fn unsettled(&self) -> Option<&Unsettled> {
+        match self {
+            Self::Neighbors(body) => body.unsettled.as_ref(),
+            Self::Impact(body) => body.unsettled.as_ref(),
+            Self::Uses(body) => Some(&body.unsettled),
+            _ => None,
         }
     }
 }
@@ -127,7 +160,8 @@ impl Payload {
     /// The page of `total` items that starts at the call's offset.
     pub fn new(call: Call, body: Body, total: usize) -> Self {
         let total = u32::try_from(total).unwrap_or(u32::MAX);
-        let mut payload = Self { call, body, total, next: None };
+        let mut payload =
+            Self { call, body, total, next: None, test_doubles: Vec::new(), coverage: None };
         payload.point_at_the_rest();
         payload
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{EdgeRef, NodeRef, is_default};
+use super::{EdgeRef, NodeRef, Unsettled, is_default};
 use crate::{Direction, EdgePath, NodeId};
 
 /// The nodes that some edges lead to.
@@ -21,6 +21,12 @@ pub struct Neighbors {
     /// Why nothing was reached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub miss: Option<Miss>,
+    /// When callers or users were asked for: the lines that may be some too.
+    #[serde(flatten)]
+    pub unsettled: Option<Unsettled>,
+    /// Whether the language or a framework may call an origin with no line that names it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub called_from_outside: bool,
 }
 
 /// A node that was reached.

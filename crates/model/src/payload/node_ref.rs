@@ -48,6 +48,9 @@ pub struct NodeRef {
     pub label: String,
     /// Its file, relative to the root.
     pub file: String,
+    /// The shortest ending of that path which no other source file has, where an answer repeats it.
+    #[serde(skip)]
+    pub short_file: Option<String>,
     /// The line of its name.
     pub line: u32,
     /// Its last line.
@@ -90,6 +93,9 @@ pub struct NodeRef {
     /// The service that a sender addresses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_service: Option<String>,
+    /// The name of the symbol that a sender is in. An export has an edge for this instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_by: Option<String>,
     /// Why a sender reaches no route.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unlinked: Option<Unlinked>,
@@ -110,6 +116,7 @@ impl NodeRef {
             name: name.to_owned(),
             label: name.to_owned(),
             file: file.to_owned(),
+            short_file: None,
             line,
             end_line: line,
             edges: EdgeSets::default(),
@@ -125,6 +132,7 @@ impl NodeRef {
             topic: None,
             host: None,
             target_service: None,
+            sent_by: None,
             unlinked: None,
             test: false,
             generated: false,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Gaps;
 use crate::{Language, NodeKind, Unlinked, UnresolvedReason};
 
 /// What was resolved, and what was not.
@@ -19,6 +20,9 @@ pub struct Coverage {
     pub unresolved: BTreeMap<UnresolvedReason, u32>,
     /// How many senders reach no route, by reason.
     pub unlinked: BTreeMap<Unlinked, u32>,
+    /// What was not read.
+    #[serde(flatten)]
+    pub gaps: Gaps,
 }
 
 /// One language's files and calls.

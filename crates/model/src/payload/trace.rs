@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{EdgeRef, NodeRef, is_default};
+use super::{EdgeRef, NodeRef, Quote, is_default};
 
 /// A flow, or the shortest paths between two nodes, as a tree.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -19,6 +19,12 @@ pub struct Trace {
     /// How many calls to accessors and loggers were folded away.
     #[serde(skip_serializing_if = "is_default")]
     pub folded: u32,
+    /// How many calls to data constructors, exceptions and helpers with no effect were folded away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub helpers: u32,
+    /// How many requests, messages and writes were found and did not fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub effects_left_out: u32,
     /// How many calls in the steps shown stayed unresolved, so that the flow may go further.
     #[serde(skip_serializing_if = "is_default")]
     pub unresolved_calls: u32,
@@ -46,6 +52,12 @@ pub struct TraceStep {
     /// With the fold `more`: how many steps directly below it are left out.
     #[serde(skip_serializing_if = "is_default")]
     pub more: u32,
+    /// The line at which it hands a library something to store, delete or send.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Quote>,
+    /// The lines at which it calls what may be in the repository, and the trail is lost.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<Quote>,
 }
 
 words! {

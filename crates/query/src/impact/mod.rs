@@ -1,6 +1,7 @@
 //! `impact`: what depends on some nodes, or on what a diff changes.
 
 mod diff;
+mod first_page;
 mod lost_routes;
 mod spread;
 mod vanished;
@@ -10,15 +11,20 @@ use std::sync::Arc;
 
 use roadsign_model::{
     Affected, Body, Call, Change, Confidence, Direction, Doubt, Edge, EdgeType, ErrorCode, Failure,
-    Impact, Node, NodeId, NodeKind, Payload, Relation, Removed,
+    Impact, Node, NodeId, NodeKind, Payload, Relation, Removed, SymbolKind,
 };
+use rustc_hash::FxHashSet;
 
 use crate::graph::{Graph, NodeExt, is_module};
+use crate::possible::{Purpose, Search};
+use crate::resolve::Subject;
 use crate::{Outcome, page, resolve, walk};
 
 /// How many uses away a change is followed unless the call says.
 const USUAL_DEPTH: u32 = 10;
 const MOST_NOTES: usize = 20;
+/// How many changed symbols have their possible uses looked for, unless the budget is larger.
+const USUAL_SEARCHES: usize = 60;
 
 /// A node that a change reaches, before it is looked up.
 #[derive(Debug, Clone, Copy)]
@@ -53,23 +59,41 @@ struct Origin {
 }
 
 pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -> Outcome {
+    let search = |settled| Search { graph, purpose: Purpose::Dependents, matcher: None, settled };
+    let mut of_word = None;
     let (subjects, mut origin) = match change {
-        Change::Ids(ids) => {
-            let subjects = resolve::each(graph, call, ids)?;
-            let seeds = subjects.iter().flat_map(|it| with_members(graph, it)).collect();
-            (subjects, Origin { seeds, ..Origin::default() })
-        }
+        Change::Ids(ids) => match resolve::nodes_or_word(graph, call, ids)? {
+            Subject::Nodes(subjects) => {
+                let seeds = subjects.iter().flat_map(|it| with_members(graph, it)).collect();
+                (subjects, Origin { seeds, ..Origin::default() })
+            }
+            Subject::Word(word) => {
+                of_word =
+                    Some(resolve::lines_of(graph, call, &word, &search(FxHashSet::default()))?);
+                (Vec::new(), Origin::default())
+            }
+        },
         Change::Diff(diff) => {
             let changes = graph.repository.diff(diff);
             let changes = changes.map_err(|why| Failure::new(ErrorCode::Git, why))?;
             (Vec::new(), diff::origin(graph, &changes))
         }
     };
-    let changed = origin.known.iter().filter(|it| it.relation == Relation::Changed);
-    let changed = changed.filter_map(|it| graph.node(it.node));
-    let mut doubts = unresolved_calls(graph, subjects.iter().cloned().chain(changed));
+    let changed = changed_symbols(graph, &subjects, &origin);
+    let (searched, counted) =
+        changed.split_at(changed.len().min(USUAL_SEARCHES.max(page::room(call))));
+    let findings =
+        of_word.unwrap_or_else(|| search(settled(graph, searched)).for_symbols(searched));
+    if let Some(alone) = findings.alone(graph, call) {
+        return Ok(alone);
+    }
+    let mut doubts = unresolved_calls(graph, changed.iter().cloned());
+    doubts
+        .extend((!counted.is_empty()).then_some(Doubt::Unsearched { count: counted.len() as u32 }));
 
-    let (mut reached, unfinished) = spread::from(graph, &origin, depth.unwrap_or(USUAL_DEPTH));
+    // A large budget asks for everything.
+    let depth = depth.unwrap_or(USUAL_DEPTH.max((page::room(call) / 50) as u32));
+    let (mut reached, unfinished) = spread::from(graph, &origin, depth, page::room(call));
     reached.sort_by_cached_key(|it| (it.relation, it.distance, graph.path(it.node.file()), it.at));
     let is_fuzzy = |it: &&Reached| it.edge.is_some_and(|edge| edge.confidence == Confidence::Fuzzy);
     let fuzzy = reached.iter().filter(is_fuzzy).count() as u32;
@@ -82,14 +106,16 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
     reached.iter().for_each(|it| *counts.entry(it.relation).or_default() += 1);
     let services: BTreeSet<_> = reached.iter().filter_map(|it| graph.service(it.node)).collect();
     let groups = page::groups(graph, call, reached.iter().map(|it| it.node.file()));
-    // Direct callers are the ones to edit, so they have a share of their own.
-    let reached = page::share_out(reached, page::room(call), |it| {
-        (it.relation, it.relation == Relation::Caller && it.distance > 1)
-    });
+    let test_files = first_page::test_files(graph, &reached);
+    let unsettled = findings.beside_results(graph, call, call.aim_bytes());
+    // Every page must cut the results at the same place.
+    let spent = findings.bytes_within(call.aim_bytes());
+    let (reached, first_page) = first_page::arrange(graph, call, reached, spent);
+    let room = if call.offset == 0 { first_page } else { page::room(call) };
     let impact = Impact {
         subjects: subjects.iter().map(|subject| graph.node_ref(subject)).collect(),
         removed: origin.removed,
-        results: page::at_most(call, &reached, page::room(call))
+        results: page::at_most(call, &reached, room)
             .iter()
             .filter_map(|it| affected(graph, it))
             .collect(),
@@ -97,8 +123,37 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
         services: services.into_iter().map(str::to_owned).collect(),
         groups,
         doubts,
+        test_files: if call.offset == 0 { test_files } else { Vec::new() },
+        unsettled: Some(unsettled),
     };
     Ok(Payload::new(call.clone(), Body::Impact(impact), reached.len()))
+}
+
+/// The symbols that change and can be run: the subjects, their methods, and what a diff touches.
+fn changed_symbols(graph: &Graph, subjects: &[Arc<Node>], origin: &Origin) -> Vec<Arc<Node>> {
+    let members = origin.seeds.iter().filter_map(|&seed| graph.node(seed));
+    let members = members.filter(|it| {
+        it.is(|kind| kind.is_type() || kind.is_callable() && kind != SymbolKind::Constructor)
+    });
+    let touched = origin.known.iter().filter(|it| it.relation == Relation::Changed);
+    let all =
+        subjects.iter().cloned().chain(members).chain(touched.filter_map(|it| graph.node(it.node)));
+    let mut seen = FxHashSet::default();
+    all.filter(|it| it.id.kind() == NodeKind::Symbol && !is_module(it.id) && seen.insert(it.id))
+        .collect()
+}
+
+/// The lines that edges account for.
+fn settled(graph: &Graph, symbols: &[Arc<Node>]) -> FxHashSet<(roadsign_model::FileKey, u32)> {
+    let of = |symbol: &Arc<Node>| {
+        let direct = graph.edges(symbol.id, Direction::In, EdgeType::ALL).map(|(_, edge)| edge);
+        let edges = direct.chain(crate::dispatch::indirect_calls(graph, symbol.id));
+        edges
+            .map(|edge| (edge.from.file(), edge.line))
+            .chain([(symbol.id.file(), symbol.line)])
+            .collect::<Vec<_>>()
+    };
+    symbols.iter().flat_map(of).collect()
 }
 
 /// A change to a type or a module may be a change to anything in it.
@@ -126,7 +181,7 @@ fn affected(graph: &Graph, reached: &Reached) -> Option<Affected> {
     let at = reached.at.unwrap_or(node.line);
     let via = reached.edge.map(|edge| if edge.from == node.id { edge.to } else { edge.from });
     Some(Affected {
-        node: graph.node_ref(&node),
+        node: graph.short_ref(&node),
         relation: reached.relation,
         distance: reached.distance,
         via: via.and_then(|via| graph.named(via)),

@@ -8,18 +8,23 @@ use rustc_hash::FxHashSet;
 use super::{Origin, Reached};
 use crate::dispatch::indirect_calls;
 use crate::graph::{Graph, NodeExt, is_module};
-use crate::walk::{self, SENDS};
+use crate::walk::{self, OWNS, SENDS};
 
-/// Past this many results, only the direct dependents are completed: the answer is "everything".
+/// Past this many results, or as many as the budget has room for, only the direct dependents are completed: the answer is "everything".
 const ENOUGH: usize = 500;
 
 const USES: [EdgeType; 4] =
     [EdgeType::Calls, EdgeType::References, EdgeType::Injects, EdgeType::Imports];
 const REFINES: [EdgeType; 3] = [EdgeType::Extends, EdgeType::Implements, EdgeType::Overrides];
-const OWNS: [EdgeType; 2] = [EdgeType::DeclaresClient, EdgeType::DeclaresProducer];
 
 /// The results, and the distance at which the walk stopped if there was more to follow.
-pub fn from(graph: &Graph, origin: &Origin, depth: u32) -> (Vec<Reached>, Option<u32>) {
+pub fn from(
+    graph: &Graph,
+    origin: &Origin,
+    depth: u32,
+    room: usize,
+) -> (Vec<Reached>, Option<u32>) {
+    let enough = ENOUGH.max(room);
     let seeds = origin.seeds.iter().map(|&seed| Reached::start(seed, Relation::Changed));
     // A diff that touches a file's imports or comments does not affect all who import it.
     let spreads = |it: &&Reached| !is_module(it.node);
@@ -30,8 +35,8 @@ pub fn from(graph: &Graph, origin: &Origin, depth: u32) -> (Vec<Reached>, Option
     let (mut results, mut unfinished) = (origin.known.clone(), None);
 
     while let Some(from) = queue.pop_front() {
-        let is_far = from.distance >= depth || (from.distance > 0 && results.len() >= ENOUGH);
-        if is_far && unfinished.is_some() && results.len() >= ENOUGH {
+        let is_far = from.distance >= depth || (from.distance > 0 && results.len() >= enough);
+        if is_far && unfinished.is_some() && results.len() >= enough {
             break;
         }
         for next in dependents(graph, &from) {
@@ -57,11 +62,15 @@ pub fn from(graph: &Graph, origin: &Origin, depth: u32) -> (Vec<Reached>, Option
 /// A module or a type that merely mentions something affected does not affect all its own users.
 fn is_dead_end(graph: &Graph, reached: &Reached) -> bool {
     let mentions = reached.edge.is_some_and(|edge| USES.contains(&edge.edge_type));
-    is_module(reached.node)
-        || mentions
-            && graph.types_out(reached.node).contains(EdgeType::Declares)
-            && !graph.types_out(reached.node).contains(EdgeType::Exposes)
-            && graph.node(reached.node).is_some_and(|node| node.is_container())
+    // A component or a template is a module that others call.
+    let is_run = || graph.types_in(reached.node).iter().any(|it| USES[..2].contains(&it));
+    if is_module(reached.node) {
+        return !is_run();
+    }
+    mentions
+        && graph.types_out(reached.node).contains(EdgeType::Declares)
+        && !graph.types_out(reached.node).contains(EdgeType::Exposes)
+        && graph.node(reached.node).is_some_and(|node| node.is_container())
 }
 
 /// What depends directly on a node. A route is as near as its handler, and a sender as its owner.
@@ -93,7 +102,9 @@ fn dependents(graph: &Graph, from: &Reached) -> Vec<Reached> {
                 ..reach(Relation::Caller, 1)((edge.from, edge))
             });
             let subtypes = subtypes.map(reach(Relation::Subtype, 1));
-            let users = incoming(&USES).map(reach(Relation::Caller, 1));
+            let is_merely_touched = is_module(id) && from.distance > 0;
+            let uses = if is_merely_touched { &USES[..2] } else { &USES };
+            let users = incoming(uses).map(reach(Relation::Caller, 1));
             routes.chain(subtypes).chain(users).chain(indirect).collect()
         }
     }

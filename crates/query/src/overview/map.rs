@@ -5,21 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use roadsign_model::{
-    Call, Direction, EdgeType, Entry, FolderSummary, Link, Node, NodeId, NodeKind, ScopeKind,
-    Service, ServiceSummary, SymbolKind,
+    Call, Direction, Entry, FolderSummary, Link, Node, NodeId, NodeKind, ScopeKind, Service,
+    ServiceSummary,
 };
 use roadsign_store::{EdgeTypes, FileRecord};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Scope, languages};
+use super::{Scope, central, languages};
 use crate::graph::{Graph, NodeExt};
 use crate::page;
 use crate::walk::SENDS;
 
 /// How many entry points or central symbols a map names, for each 1,000 bytes of its budget.
 const PICKS_PER_KILOBYTE: f32 = 1.5;
-/// How many of the most used symbols are weighed by who uses them.
-const WEIGHED: usize = 60;
 const SYMBOLS_PER_FILE: usize = 5;
 /// What a line of a map usually prints in.
 const LINE_BYTES: usize = 90;
@@ -38,7 +36,7 @@ pub fn of(graph: &Graph, call: &Call, scope: &Scope, files: &[Arc<FileRecord>]) 
         map.links(holds),
         if has_parts { Vec::new() } else { map.folders() },
         map.entry_points(holds),
-        map.central(holds),
+        central::pick(graph, &map.nodes, picks, holds),
     ];
     let numbered = sections
         .into_iter()
@@ -172,36 +170,5 @@ impl Map<'_> {
         let mut entries = page::share_out(entries, self.picks, |it| self.graph.service(it.id));
         entries.truncate(self.picks);
         entries.iter().map(|it| Entry::EntryPoint(Box::new(self.graph.node_ref(it)))).collect()
-    }
-
-    /// Of the most used types and functions, those that the most files use, tests aside.
-    fn central(&self, holds: impl Fn(NodeId) -> bool) -> Vec<Entry> {
-        let used = self.graph.central().iter().filter(|(id, _)| holds(*id));
-        let used = used.filter_map(|&(id, uses)| Some((self.graph.node(id)?, uses)));
-        let is_design = |node: &Node| {
-            !node.test
-                && !node.generated
-                && node.is(|kind| kind.is_type() || kind.is_callable())
-                && !node.is(|kind| kind == SymbolKind::Constructor)
-        };
-        let mut central: Vec<_> =
-            used.filter(|it| is_design(&it.0)).take(WEIGHED.max(self.picks)).collect();
-        central.sort_by_cached_key(|(node, _)| {
-            let users = self.graph.edges(node.id, Direction::In, EdgeType::ALL);
-            let files: FxHashSet<_> = users.map(|(user, _)| user.file()).collect();
-            Reverse(
-                files
-                    .into_iter()
-                    .filter(|&it| self.graph.file(it).is_some_and(|it| !it.test))
-                    .count(),
-            )
-        });
-        let central = central.iter().take(self.picks);
-        central
-            .map(|(it, uses)| Entry::Central {
-                node: Box::new(self.graph.node_ref(it)),
-                uses: *uses,
-            })
-            .collect()
     }
 }

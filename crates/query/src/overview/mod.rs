@@ -1,5 +1,6 @@
 //! `overview`: the map of the repository, a service or a folder, or the outline of a file.
 
+mod central;
 mod map;
 mod outline;
 
@@ -36,7 +37,7 @@ impl Scope {
     }
 }
 
-fn is_inside(folder: &str, path: &str) -> bool {
+pub fn is_inside(folder: &str, path: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 

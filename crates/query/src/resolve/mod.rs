@@ -2,6 +2,7 @@
 //!
 //! Each form of identifier is tried in turn, and the first that names anything decides.
 
+mod frames;
 mod names;
 mod places;
 mod routes;
@@ -15,21 +16,42 @@ use roadsign_model::{
 };
 use rustc_hash::FxHashSet;
 
-pub use places::{files_named, symbol_at};
+pub use places::{files_named, innermost, symbol_at};
 
 use crate::graph::{Graph, NodeExt};
-use crate::{Outcome, Stop, page, search};
+use crate::possible::{Findings, Search};
+use crate::{Outcome, Stop, occurrences, page, search};
 
 /// How many candidates a page shows unless the call has a limit.
 const USUAL_CANDIDATES: usize = 15;
 
 pub fn answer(graph: &Graph, call: &Call, identifier: &str) -> Outcome {
-    Ok(resolution(graph, call, identifier, &lookup(graph, identifier)))
+    let nodes = if identifier.contains('\n') { Vec::new() } else { by_name(graph, identifier) };
+    if !nodes.is_empty() {
+        return Ok(resolution(graph, call, identifier, &nodes));
+    }
+    let (frames, others) = frames::read(graph, identifier);
+    if frames.is_empty()
+        && (others > 0 && frames::is_surely_a_frame(identifier)
+            || places::past_the_end(graph, identifier).is_some())
+    {
+        return Err(not_found(graph, call, identifier).into());
+    }
+    let nodes: Vec<_> = frames.iter().map(|(node, _)| Arc::clone(node)).collect();
+    let mut payload = resolution(graph, call, identifier, &nodes);
+    if let Body::Resolution(resolution) = &mut payload.body
+        && !frames.is_empty()
+    {
+        let shown = page::at_most(call, &frames, USUAL_CANDIDATES);
+        resolution.frames = shown.iter().map(|(_, frame)| frame.clone()).collect();
+        (resolution.other_frames, resolution.tighter) = (others as u32, None);
+    }
+    Ok(payload)
 }
 
 /// The one node that an identifier names.
 pub fn one(graph: &Graph, call: &Call, identifier: &str) -> Outcome<Arc<Node>> {
-    match &lookup(graph, identifier)[..] {
+    match &meant(graph, identifier)[..] {
         [node] => Ok(Arc::clone(node)),
         nodes => Err(stop(graph, call, identifier, nodes)),
     }
@@ -39,8 +61,8 @@ pub fn one(graph: &Graph, call: &Call, identifier: &str) -> Outcome<Arc<Node>> {
 pub fn each(graph: &Graph, call: &Call, identifiers: &[String]) -> Outcome<Vec<Arc<Node>>> {
     let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
     for identifier in identifiers {
-        let nodes = lookup(graph, identifier);
-        if nodes.is_empty() || !nodes.windows(2).all(|pair| are_overloads(&pair[0], &pair[1])) {
+        let nodes = meant(graph, identifier);
+        if !is_one_definition(&nodes) {
             return Err(stop(graph, call, identifier, &nodes));
         }
         all.extend(nodes.into_iter().filter(|node| seen.insert(node.id)));
@@ -48,13 +70,71 @@ pub fn each(graph: &Graph, call: &Call, identifiers: &[String]) -> Outcome<Vec<A
     Ok(all)
 }
 
+/// What a question about uses is about.
+pub enum Subject {
+    Nodes(Vec<Arc<Node>>),
+    /// A name that no node has, such as a library's function or one in an unread language.
+    Word(String),
+}
+
+pub fn nodes_or_word(graph: &Graph, call: &Call, identifiers: &[String]) -> Outcome<Subject> {
+    match identifiers {
+        [word] if NodeId::parse(word).is_none() && lookup(graph, word).is_empty() => {
+            Ok(Subject::Word(word.clone()))
+        }
+        _ => each(graph, call, identifiers).map(Subject::Nodes),
+    }
+}
+
+/// The lines of a word that is no symbol. With none anywhere, it is more likely a slip.
+pub fn lines_of(graph: &Graph, call: &Call, word: &str, search: &Search) -> Outcome<Findings> {
+    let findings = search.for_word(word);
+    match findings.is_empty() && !is_written(graph, word) {
+        true => Err(not_found(graph, call, word).into()),
+        false => Ok(findings),
+    }
+}
+
+/// Whether any file has this word, in this letter case.
+pub fn is_written(graph: &Graph, word: &str) -> bool {
+    let files = occurrences::files_with(graph, occurrences::words(word));
+    occurrences::read(graph, files)
+        .any(|(_, text)| occurrences::of_word(&text, word).next().is_some())
+}
+
+/// Like [`lookup`], but test doubles give way to the one real definition, and the answer says so.
+fn meant(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
+    let nodes = lookup(graph, identifier);
+    let (doubles, real): (Vec<_>, Vec<_>) = nodes.iter().cloned().partition(|node| node.test);
+    if !is_one_definition(&real) {
+        return nodes;
+    }
+    let doubles = doubles.iter().take(USUAL_CANDIDATES).map(|double| graph.node_ref(double));
+    graph.test_doubles.borrow_mut().extend(doubles);
+    real
+}
+
+fn is_one_definition(nodes: &[Arc<Node>]) -> bool {
+    !nodes.is_empty() && nodes.windows(2).all(|pair| are_overloads(&pair[0], &pair[1]))
+}
+
 fn are_overloads(a: &Node, b: &Node) -> bool {
     let fqns = a.symbol().zip(b.symbol());
     a.id.file() == b.id.file() && fqns.is_some_and(|(a, b)| a.fqn == b.fqn)
 }
 
-/// The nodes that an identifier names, the likeliest first.
+/// The nodes that an identifier names, the likeliest first. A stack trace names its innermost frame.
 pub fn lookup(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
+    match by_name(graph, identifier) {
+        nodes if nodes.is_empty() => {
+            frames::read(graph, identifier).0.into_iter().take(1).map(|(node, _)| node).collect()
+        }
+        nodes => nodes,
+    }
+}
+
+/// The same, for any identifier but a stack trace.
+pub fn by_name(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     let identifier = identifier.trim().trim_matches(['`', '"', '\'']);
     if let Some(id) = NodeId::parse(identifier) {
         return graph.node(id).into_iter().collect();
@@ -106,6 +186,8 @@ fn resolution(graph: &Graph, call: &Call, identifier: &str, nodes: &[Arc<Node>])
         results: shown.iter().map(|node| graph.place(node)).collect(),
         tighter: shown.first().filter(|_| nodes.len() > 1).and_then(|it| tighter(graph, it)),
         similar: similar.iter().map(|node| graph.node_ref(node)).collect(),
+        frames: Vec::new(),
+        other_frames: 0,
     };
     Payload::new(call.clone(), Body::Resolution(resolution), nodes.len())
 }
@@ -135,6 +217,16 @@ pub fn not_found(graph: &Graph, call: &Call, identifier: &str) -> Failure {
         let message = format!("{id} is not in the index: it was renamed, moved or deleted");
         let outline = scope.is_some().then(|| Query::Overview { scope }.into());
         Failure::new(ErrorCode::StaleId, message).with_nearest(outline)
+    } else if let Some(file) = places::past_the_end(graph, identifier) {
+        let message =
+            format!("{} has {} lines, so {identifier} is not in it", file.path, file.lines);
+        let outline = Query::Overview { scope: Some(file.path.clone()) };
+        return Failure::new(ErrorCode::NotFound, message).with_nearest(Some(outline.into()));
+    } else if frames::is_surely_a_frame(identifier) {
+        let message = "no frame of this stack trace is in the repository: its files and functions \
+            are a library's, or have been renamed";
+        let name = frames::innermost_name(identifier);
+        return Failure { identifier: name, ..Failure::new(ErrorCode::NotFound, message) };
     } else {
         let forms = "an id, a name, a qualified name, a path, file:line, a route or a topic";
         let mut message = format!("nothing is named '{identifier}'; give {forms}");
@@ -144,18 +236,10 @@ pub fn not_found(graph: &Graph, call: &Call, identifier: &str) -> Failure {
             message += &format!("; near it are {}", labels.join(", "));
         }
         let nearest = similar.first().map(|node| call.replacing(identifier, &node.id.to_string()));
-        let is_sound = |call: &Call| identifiers(call).all(|it| !lookup(graph, it).is_empty());
+        let is_sound = |call: &Call| {
+            call.query.clone().identifiers_mut().iter().all(|it| !lookup(graph, it).is_empty())
+        };
         Failure::new(ErrorCode::NotFound, message).with_nearest(nearest.filter(is_sound))
     };
     Failure { identifier: Some(identifier.to_owned()), ..failure }
-}
-
-fn identifiers(call: &Call) -> impl Iterator<Item = &String> {
-    let (list, others): (&[String], _) = match &call.query {
-        Query::Neighbors { ids, .. } => (ids, [None, None]),
-        Query::Impact { change: roadsign_model::Change::Ids(ids), .. } => (ids, [None, None]),
-        Query::Trace { from, to, .. } => (&[], [Some(from), to.as_ref()]),
-        _ => (&[], [None, None]),
-    };
-    list.iter().chain(others.into_iter().flatten())
 }

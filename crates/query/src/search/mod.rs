@@ -3,13 +3,16 @@
 //! [`words`] reads the query, [`score`] weighs every chunk by its text, and [`rank`] weighs the
 //! best of them again by what the graph knows.
 
+pub mod exact;
 mod rank;
 mod score;
 mod similar;
 mod snippet;
 mod words;
 
-use roadsign_model::{Body, Call, Direction, EdgeType, Filter, Hit, Hits, Node, NodeKind, Payload};
+use roadsign_model::{
+    Body, Call, Direction, EdgeType, Filter, Hit, Hits, Node, NodeKind, Payload, Quote,
+};
 use roadsign_store::Chunk;
 use rustc_hash::FxHashSet;
 
@@ -20,7 +23,6 @@ use crate::graph::{Graph, NodeExt};
 use crate::{Outcome, page, resolve};
 use rank::{Candidate, POOL};
 use score::Scores;
-use words::Concept;
 
 /// How many results a page shows unless the call has a limit.
 const USUAL_HITS: usize = 5;
@@ -33,6 +35,8 @@ pub fn answer(graph: &Graph, call: &Call, query: &str, filter: &Filter) -> Outco
     let scores = Scores::of(graph.chunks(), &concepts);
     let mut candidates = rank::best(graph, &scores, &concepts, &matcher);
 
+    exact::put_first(graph, query, &matcher, &mut candidates);
+
     let definitions = definitions(graph, query, &matcher);
     let best = candidates.first().map_or(1.0, |best| best.score);
     let defined: FxHashSet<_> = definitions.iter().map(|chunk| chunk.symbol).collect();
@@ -43,11 +47,16 @@ pub fn answer(graph: &Graph, call: &Call, query: &str, filter: &Filter) -> Outco
         definitions.iter().map(|&it| Candidate { chunk: it, score: best * lead(it) }),
     );
 
-    let shown = page::at_most(call, &candidates, USUAL_HITS).iter();
-    let hits = Hits {
-        results: shown.map(|candidate| hit(graph, candidate, &concepts, &scores)).collect(),
-        unknown_words: scores.unknown(&concepts),
+    let weighted: Vec<_> = concepts.iter().zip(scores.rarities()).collect();
+    let show = |candidate: &Candidate| {
+        let chunk = &candidate.chunk;
+        let node = chunk.symbol.and_then(|id| graph.node(id));
+        let typed = exact::line_with(graph, chunk, query);
+        hit(graph, candidate, snippet::lines(graph, chunk, node.as_deref(), typed, &weighted))
     };
+    let shown = page::at_most(call, &candidates, USUAL_HITS).iter();
+    let hits =
+        Hits { results: shown.map(show).collect(), unknown_words: scores.unknown(&concepts) };
     Ok(Payload::new(call.clone(), Body::Hits(hits), candidates.len()))
 }
 
@@ -57,12 +66,14 @@ fn definitions(graph: &Graph, query: &str, matcher: &Matcher) -> Vec<Chunk> {
         return Vec::new();
     }
     let owners = [EdgeType::Exposes, EdgeType::DeclaresClient, EdgeType::DeclaresProducer];
-    let symbols = resolve::lookup(graph, query).into_iter().flat_map(|node| match node.id.kind() {
-        NodeKind::Symbol => vec![node],
-        _ => {
-            graph.edges(node.id, Direction::In, &owners).filter_map(|it| graph.node(it.0)).collect()
-        }
-    });
+    let symbols =
+        resolve::by_name(graph, query).into_iter().flat_map(|node| match node.id.kind() {
+            NodeKind::Symbol => vec![node],
+            _ => graph
+                .edges(node.id, Direction::In, &owners)
+                .filter_map(|it| graph.node(it.0))
+                .collect(),
+        });
     let mut seen = FxHashSet::default();
     let symbols = symbols.filter(|node| matcher.matches(node) && seen.insert(node.id));
     let chunk = |node: std::sync::Arc<Node>| Chunk {
@@ -76,10 +87,9 @@ fn definitions(graph: &Graph, query: &str, matcher: &Matcher) -> Vec<Chunk> {
     symbols.take(POOL).map(chunk).collect()
 }
 
-fn hit(graph: &Graph, candidate: &Candidate, concepts: &[Concept], scores: &Scores) -> Hit {
+fn hit(graph: &Graph, candidate: &Candidate, lines: Vec<Quote>) -> Hit {
     let Candidate { chunk, score } = candidate;
     let (file, node) = (graph.path(chunk.file), chunk.symbol.and_then(|id| graph.node(id)));
-    let weighted: Vec<_> = concepts.iter().zip(scores.rarities()).collect();
     Hit {
         service: graph.service_at(&file).map(str::to_owned),
         file,
@@ -91,6 +101,6 @@ fn hit(graph: &Graph, candidate: &Candidate, concepts: &[Concept], scores: &Scor
         symbol_kind: node.as_ref().and_then(|node| node.symbol()).map(|symbol| symbol.kind),
         test: chunk.test,
         generated: chunk.generated,
-        lines: snippet::lines(graph, chunk, node.as_deref(), &weighted),
+        lines,
     }
 }

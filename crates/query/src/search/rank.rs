@@ -46,12 +46,7 @@ pub fn best(
     let demotion = |chunk: &Chunk| {
         if chunk.generated || (chunk.test && !wants_tests) { LEAST_SHARE } else { 1.0 }
     };
-    let matches = |chunk: &Chunk| match chunk.symbol {
-        _ if matcher.filter().is_empty() => true,
-        Some(id) => graph.node(id).is_some_and(|node| matcher.matches(&node)),
-        None => graph.file(chunk.file).is_some_and(|file| matcher.matches_text(&file)),
-    };
-    let pool = scores.best(graph.chunks(), POOL, demotion, matches);
+    let pool = scores.best(graph.chunks(), POOL, demotion, |chunk| matches(graph, matcher, chunk));
     let files = file_shares(&pool);
     let weigh = |(scored, parts): (&Scored, Vec<f32>)| {
         let node = scored.chunk.symbol.and_then(|id| graph.node(id));
@@ -76,6 +71,14 @@ pub fn best(
         seen.insert((chunk.file, node.and_then(|node| Some(node.symbol()?.fqn.clone()))))
     });
     candidates
+}
+
+pub fn matches(graph: &Graph, matcher: &Matcher, chunk: &Chunk) -> bool {
+    match chunk.symbol {
+        _ if matcher.filter().is_empty() => true,
+        Some(id) => graph.node(id).is_some_and(|node| matcher.matches(&node)),
+        None => graph.file(chunk.file).is_some_and(|file| matcher.matches_text(&file)),
+    }
 }
 
 /// Each chunk's score for each concept, raised to what it can borrow from the others.

@@ -8,11 +8,13 @@ use crate::graph::{Graph, is_module};
 
 const MOST_LINES: usize = 3;
 
-/// The line that declares the symbol, then each line that adds most to the concepts shown so far.
+/// The line that declares the symbol, the one that has the query as `typed`, then each line that
+/// adds most to the concepts shown so far.
 pub fn lines(
     graph: &Graph,
     chunk: &Chunk,
     node: Option<&Node>,
+    typed: Option<u32>,
     concepts: &[(&Concept, f32)],
 ) -> Vec<Quote> {
     if graph.file(chunk.file).is_none_or(|file| file.content == Content::PathOnly) {
@@ -23,13 +25,14 @@ pub fn lines(
     let lines: Vec<_> = numbers.clone().map(|it| (it, text.quote(it).to_lowercase())).collect();
     let mut missing: Vec<_> = concepts.iter().filter(|(it, _)| !it.is_phrase()).collect();
     let declaration = node.filter(|node| !is_module(node.id)).map(|node| node.line);
-    let mut next = declaration.filter(|line| numbers.contains(line));
+    let declaration = declaration.filter(|line| numbers.contains(line));
+    let mut sure = declaration.into_iter().chain(typed.filter(|&line| Some(line) != declaration));
     let mut chosen = Vec::new();
     while chosen.len() < MOST_LINES {
         let gain = |line: &str| missing.iter().map(|(it, rarity)| rarity * shows(line, it)).sum();
         let gains = lines.iter().rev().map(|(number, line)| (gain(line), *number));
         let best = || gains.filter(|it: &(f32, u32)| it.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some(number) = next.take().or_else(|| best().map(|(_, number)| number)) else { break };
+        let Some(number) = sure.next().or_else(|| best().map(|(_, number)| number)) else { break };
         missing
             .retain(|(concept, _)| shows(&lines[(number - chunk.line) as usize].1, concept) == 0.0);
         chosen.push(number);

@@ -1,46 +1,60 @@
-//! The flow from one node, cut down to what matters most.
+//! The flow from one node, as a tree.
 //!
 //! The graph is explored cheapest first, where a step costs more the further it is from the start
-//! or the more it looks like plumbing. Then the steps on the way to another service are moved to
-//! the front, and as many are kept as the budget holds.
+//! or the more it looks like plumbing. [`choice`](super::choice) then decides what is shown.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use roadsign_model::{Edge, EdgeType, Fold, Node, NodeId, NodeKind, SymbolKind};
+use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Branch, hops};
+use super::choice::Choice;
+use super::{Branch, LeftOut, hops, noise};
 use crate::dispatch::is_super_call;
-use crate::graph::{Graph, NodeExt};
+use crate::graph::Graph;
+use crate::page;
 
-/// How many calls deep a flow goes unless the call says.
+/// How many calls deep a flow goes unless the call says, or has a large budget.
 const USUAL_DEPTH: u32 = 12;
-/// How many nodes are opened for each one that can be shown, in search of other services.
+/// How many nodes are opened for each one that can be shown, in search of effects.
 const OPENED_PER_SHOWN: usize = 6;
 /// A method with more implementations than this is an extension point, not a step of one flow.
-const FEW_IMPLEMENTATIONS: usize = 4;
+pub const FEW_IMPLEMENTATIONS: usize = 4;
 /// A symbol with more uses than this is a utility.
-const MANY_USES: u32 = 20;
+pub const MANY_USES: u32 = 20;
 /// Below this cost a step is worth its line even when the flow is long.
-const WORTH_A_LINE: u32 = 8;
-const LOG_VERBS: [&str; 9] =
-    ["log", "trace", "debug", "info", "warn", "warning", "error", "exception", "critical"];
+pub const WORTH_A_LINE: u32 = 8;
 
-struct Step {
-    node: NodeId,
-    edge: Option<Edge>,
-    parent: Option<usize>,
-    children: Vec<usize>,
+pub struct Step {
+    pub node: NodeId,
+    pub edge: Option<Edge>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
     /// How many calls lie between it and the start.
     calls: u32,
-    cost: u32,
-    /// How many accessor and logging calls were left out below it.
-    folded: u32,
+    pub cost: u32,
+    /// Whether it is a call of an accessor or a logger.
+    pub is_noise: bool,
 }
 
-/// The tree in source order, and how many accessor and logging calls were left out of it.
-pub fn from(graph: &Graph, start: NodeId, depth: Option<u32>, room: usize) -> (Vec<Branch>, u32) {
+pub struct Flow<'a> {
+    pub graph: &'a Graph<'a>,
+    /// Each step comes after the one above it.
+    pub steps: Vec<Step>,
+    /// The one step at which each node is opened.
+    pub opened: FxHashMap<NodeId, usize>,
+    /// Whether the call has raised its budget, and so wants what is usually folded too.
+    pub wants_everything: bool,
+}
+
+/// The tree in source order, and what is left out of it.
+pub fn from(
+    graph: &Graph,
+    call: &Call,
+    start: NodeId,
+    depth: Option<u32>,
+) -> (Vec<Branch>, LeftOut) {
     let root = Step {
         node: start,
         edge: None,
@@ -48,30 +62,36 @@ pub fn from(graph: &Graph, start: NodeId, depth: Option<u32>, room: usize) -> (V
         children: vec![],
         calls: 0,
         cost: 0,
-        folded: 0,
+        is_noise: false,
     };
-    let mut flow = Flow { graph, steps: vec![root], opened: FxHashMap::default() };
-    flow.explore(depth.unwrap_or(USUAL_DEPTH), room * OPENED_PER_SHOWN);
-    let kept = flow.choose(room, depth.is_some());
+    let wants_everything = call.budget.is_some_and(|budget| budget > DEFAULT_BUDGET);
+    let mut flow =
+        Flow { graph, steps: vec![root], opened: FxHashMap::default(), wants_everything };
+    let room = page::room(call);
+    flow.explore(
+        depth.unwrap_or(USUAL_DEPTH.max((room / 50) as u32)),
+        room.saturating_mul(OPENED_PER_SHOWN),
+    );
+    let mut choice = Choice::new(&flow, call, depth.is_some());
 
-    let (mut tree, mut folded, mut stack) = (Vec::new(), 0, vec![(0, 0)]);
+    let (mut tree, mut left_out, mut stack) = (Vec::new(), LeftOut::default(), vec![(0, 0)]);
     while let Some((at, depth)) = stack.pop() {
         let step = &flow.steps[at];
-        let mut shown: Vec<_> = step.children.iter().copied().filter(|&it| kept[it]).collect();
+        let (mut shown, hidden): (Vec<_>, Vec<_>) =
+            step.children.iter().partition(|&&it| choice.kept[it]);
         flow.order_within_lines(&mut shown);
-        let (fold, more) = flow.fold(at, shown.len(), &kept);
-        tree.push(Branch { node: step.node, depth, edge: step.edge, fold, more });
-        folded += if fold.is_none() || !shown.is_empty() { step.folded } else { 0 };
+        let noise = hidden.iter().filter(|&&it| flow.steps[it].is_noise).count();
+        let helpers =
+            hidden.iter().filter(|&&it| !flow.steps[it].is_noise && choice.is_helper(it)).count();
+        left_out.noise += noise as u32;
+        left_out.helpers += helpers as u32;
+        let (fold, more) = flow.fold(at, hidden.len() - noise - helpers, &choice.kept);
+        let (effect, lost) = choice.notes(at);
+        tree.push(Branch { node: step.node, depth, edge: step.edge, fold, more, effect, lost });
         stack.extend(shown.into_iter().rev().map(|child| (child, depth + 1)));
     }
-    (tree, folded)
-}
-
-struct Flow<'a> {
-    graph: &'a Graph<'a>,
-    steps: Vec<Step>,
-    /// The one step at which each node is opened.
-    opened: FxHashMap<NodeId, usize>,
+    left_out.effects = choice.effects_left_out();
+    (tree, left_out)
 }
 
 impl Flow<'_> {
@@ -86,13 +106,12 @@ impl Flow<'_> {
                 continue;
             }
             self.opened.insert(node, at);
-            let (hops, folded) = self.hops(at);
+            let hops = self.hops(at);
             let implementations =
                 hops.iter().filter(|it| it.1.edge_type == EdgeType::Overrides).count();
-            self.steps[at].folded = folded;
             for (node, edge) in hops {
                 let is_call = matches!(edge.edge_type, EdgeType::Calls | EdgeType::References);
-                let child = self.steps.len();
+                let (child, is_noise) = (self.steps.len(), self.is_noise(node, &edge));
                 let cost = cost + self.cost(node, &edge, implementations);
                 let calls = calls + u32::from(is_call);
                 let (edge, parent) = (Some(edge), Some(at));
@@ -103,16 +122,23 @@ impl Flow<'_> {
                     children: vec![],
                     calls,
                     cost,
-                    folded: 0,
+                    is_noise,
                 });
                 self.steps[at].children.push(child);
-                queue.push(Reverse((cost, child)));
+                if !is_noise || self.wants_everything {
+                    queue.push(Reverse((cost, child)));
+                }
             }
         }
     }
 
-    /// Where a step leads, each node once, and how many accessors and loggers were left out.
-    fn hops(&self, at: usize) -> (Vec<(NodeId, Edge)>, u32) {
+    fn is_noise(&self, node: NodeId, edge: &Edge) -> bool {
+        matches!(edge.edge_type, EdgeType::Calls | EdgeType::References)
+            && noise::is_noise(self.graph, node)
+    }
+
+    /// Where a step leads, each node once.
+    fn hops(&self, at: usize) -> Vec<(NodeId, Edge)> {
         let Step { node, edge, .. } = self.steps[at];
         let mut hops = hops::onward(self.graph, node);
         if edge.is_none_or(|edge| edge.edge_type == EdgeType::Exposes) {
@@ -125,9 +151,7 @@ impl Flow<'_> {
         self.drop_queued_calls(&mut hops);
         let mut seen = FxHashSet::default();
         hops.retain(|&(far, _)| seen.insert(far));
-        hops.retain(|(far, edge)| edge.edge_type != EdgeType::Calls || !self.is_noise(*far));
-        let folded = seen.len() - hops.len();
-        (hops, folded as u32)
+        hops
     }
 
     /// `task.delay()` names its task as well as sending to it, and that is one step, not two.
@@ -155,17 +179,6 @@ impl Flow<'_> {
         }
     }
 
-    fn is_noise(&self, id: NodeId) -> bool {
-        let Some(node) = self.graph.node(id) else { return true };
-        let leads_on = self.graph.types_in(id).contains(EdgeType::Overrides)
-            || self
-                .graph
-                .types_out(id)
-                .iter()
-                .any(|it| it != EdgeType::References && it != EdgeType::Overrides);
-        (is_accessor(&node) && !leads_on) || is_logging(&node)
-    }
-
     fn cost(&self, node: NodeId, edge: &Edge, implementations: usize) -> u32 {
         match edge.edge_type {
             EdgeType::Overrides if implementations > FEW_IMPLEMENTATIONS => 2 * WORTH_A_LINE,
@@ -176,80 +189,20 @@ impl Flow<'_> {
         }
     }
 
-    /// Which steps are shown. All that the start leads to directly are, if need be on later pages.
-    fn choose(&self, room: usize, wants_depth: bool) -> Vec<bool> {
-        let mut kept = vec![false; self.steps.len()];
-        let mut count = 0;
-        let mut keep = |mut at: Option<usize>, room: usize| {
-            if count >= room {
-                return;
-            }
-            while let Some(step) = at.filter(|&step| !kept[step]) {
-                (kept[step], at, count) = (true, self.steps[step].parent, count + 1);
-            }
-        };
-        let mut by_cost: Vec<_> = (0..self.steps.len()).collect();
-        by_cost.sort_by_key(|&at| self.steps[at].cost);
-        let is_first_level = |&&at: &&usize| self.steps[at].parent.is_none_or(|parent| parent == 0);
-        by_cost.iter().filter(is_first_level).for_each(|&at| keep(Some(at), usize::MAX));
-        let crosses = |&&at: &&usize| {
-            let step = &self.steps[at];
-            step.node.kind() != NodeKind::Symbol
-                || step.edge.is_some_and(|edge| edge.edge_type == EdgeType::Exposes)
-        };
-        by_cost.iter().filter(crosses).for_each(|&at| keep(Some(at), room));
-        // A long flow spends its whole budget on detail only if the call asks for depth.
-        for &at in &by_cost {
-            let is_worthwhile = wants_depth || self.steps[at].cost <= WORTH_A_LINE;
-            keep(Some(at), if is_worthwhile { room } else { room / 2 });
-        }
-        kept
-    }
-
     /// Why not all that a step leads to is shown below it, and how many steps are not.
-    fn fold(&self, at: usize, shown: usize, kept: &[bool]) -> (Option<Fold>, u32) {
+    fn fold(&self, at: usize, hidden: usize, kept: &[bool]) -> (Option<Fold>, u32) {
         let step = &self.steps[at];
         let mut above = std::iter::successors(step.parent, |&parent| self.steps[parent].parent);
         if above.any(|parent| self.steps[parent].node == step.node) {
             return (Some(Fold::Cycle), 0);
         }
         let more = match self.opened.get(&step.node) {
-            Some(&opened) if opened == at => step.children.len() - shown,
+            Some(&opened) if opened == at => hidden,
             Some(&opened) if self.steps[opened].children.iter().any(|&child| kept[child]) => {
                 return (Some(Fold::Repeat), 0);
             }
-            _ => self.hops(at).0.len(),
+            _ => self.hops(at).iter().filter(|(far, edge)| !self.is_noise(*far, edge)).count(),
         };
         ((more > 0).then_some(Fold::More), more as u32)
     }
-}
-
-/// A field that is called, as Lombok's are, or a short method that is named like a getter or setter.
-fn is_accessor(node: &Node) -> bool {
-    let starts = |verb: &&str| {
-        let rest = node.name.get(verb.len()..).unwrap_or("");
-        node.name.get(..verb.len()).is_some_and(|start| start.eq_ignore_ascii_case(verb))
-            && rest.starts_with(|next: char| next == '_' || next.is_uppercase())
-    };
-    let is_property =
-        node.symbol().is_some_and(|it| it.annotations.iter().any(|it| it == "property"));
-    node.is(|kind| kind == SymbolKind::Field)
-        || node.is(|kind| kind == SymbolKind::Method)
-            && node.end_line - node.line <= 2
-            && (is_property || ["get", "set", "is", "has"].iter().any(starts))
-}
-
-/// A function such as `logger.info` or `log_exception`.
-fn is_logging(node: &Node) -> bool {
-    let name = node.name.to_ascii_lowercase();
-    let is_level = |word: &str| {
-        LOG_VERBS.contains(&word.trim_start_matches('_').trim_end_matches('f'))
-            || LOG_VERBS.contains(&word)
-    };
-    let is_logger = |part: &str| {
-        let part = part.to_ascii_lowercase();
-        ["log", "logs", "logging"].contains(&part.as_str()) || part.ends_with("logger")
-    };
-    name.strip_prefix("log").is_some_and(|rest| rest.is_empty() || is_level(rest))
-        || is_level(&name) && node.symbol().is_some_and(|it| it.fqn.split('.').any(is_logger))
 }

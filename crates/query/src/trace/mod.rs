@@ -1,11 +1,14 @@
 //! `trace`: the flow from a node, or the shortest paths between two, as a tree in source order.
 
+mod choice;
 mod flow;
 mod hops;
+mod noise;
 mod paths;
+mod work;
 
 use roadsign_model::{
-    Body, Call, Edge, EdgeType, Fold, NodeId, Payload, Trace, TraceStep, UnresolvedReason,
+    Body, Call, Edge, EdgeType, Fold, NodeId, Payload, Quote, Trace, TraceStep, UnresolvedReason,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +23,18 @@ struct Branch {
     edge: Option<Edge>,
     fold: Option<Fold>,
     more: u32,
+    /// The line at which it changes something through a library.
+    effect: Option<u32>,
+    /// The lines at which the trail is lost.
+    lost: Vec<u32>,
+}
+
+/// What a flow leaves out.
+#[derive(Default)]
+struct LeftOut {
+    noise: u32,
+    helpers: u32,
+    effects: u32,
 }
 
 pub fn answer(
@@ -31,9 +46,9 @@ pub fn answer(
 ) -> Outcome {
     let from = resolve::one(graph, call, from)?;
     let to = to.map(|to| resolve::one(graph, call, to)).transpose()?;
-    let (tree, folded) = match &to {
-        Some(to) => (paths::shortest(graph, from.id, to.id, depth), 0),
-        None => flow::from(graph, from.id, depth, page::room(call)),
+    let (tree, left_out) = match &to {
+        Some(to) => (paths::shortest(graph, from.id, to.id, depth), LeftOut::default()),
+        None => flow::from(graph, call, from.id, depth),
     };
     let mut seen = FxHashSet::default();
     let services = tree.iter().filter_map(|branch| graph.service(branch.node));
@@ -42,7 +57,9 @@ pub fn answer(
         from: graph.node_ref(&from),
         results: shown.iter().filter_map(|branch| step(graph, branch)).collect(),
         services: services.filter(|&service| seen.insert(service)).map(str::to_owned).collect(),
-        folded,
+        folded: left_out.noise,
+        helpers: left_out.helpers,
+        effects_left_out: left_out.effects,
         unresolved_calls: if to.is_none() { unresolved_calls(graph, shown) } else { 0 },
         reverse_path: tree.is_empty()
             && to
@@ -61,13 +78,16 @@ fn step(graph: &Graph, branch: &Branch) -> Option<TraceStep> {
         }
         _ => graph.place(&node).source,
     };
+    let quote = |&line: &u32| Quote { line, source: graph.quote(node.id.file(), line) };
     Some(TraceStep {
-        node: graph.node_ref(&node),
+        node: graph.short_ref(&node),
         depth: branch.depth,
         edge: branch.edge.map(|edge| graph.edge_ref(edge)),
         source,
         fold: branch.fold,
         more: branch.more,
+        effect: branch.effect.as_ref().map(quote),
+        lost: branch.lost.iter().map(quote).collect(),
     })
 }
 

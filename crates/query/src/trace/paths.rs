@@ -27,7 +27,8 @@ pub fn shortest(graph: &Graph, from: NodeId, to: NodeId, depth: Option<u32>) -> 
         (Vec::new(), FxHashSet::default(), vec![(start, 0, None)]);
     while let Some((at, level, edge)) = stack.pop() {
         let fold = (at != end && !opened.insert(at)).then_some(Fold::Repeat);
-        tree.push(Branch { node: explored.graph[at], depth: level, edge, fold, more: 0 });
+        let (node, lost) = (explored.graph[at], Vec::new());
+        tree.push(Branch { node, depth: level, edge, fold, more: 0, effect: None, lost });
         let nearer = |hop: &_| {
             to_end.get(&EdgeRef::target(hop)).map(|rest| level + 1 + rest) == Some(length)
         };

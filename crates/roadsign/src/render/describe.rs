@@ -1,19 +1,42 @@
 //! The text of `describe`.
 
 use roadsign_hints::sanitise::{self, name};
-use roadsign_model::{Description, Direction, EdgeSummary, EdgeType, Neighbor, NodeRef, Payload};
+use roadsign_model::{
+    Description, Descriptions, Direction, EdgeSummary, EdgeType, Neighbor, NodeRef, Payload,
+};
 
-use super::page::{Page, Row, marks, span};
+use super::page::{Page, Row, count, marks, span};
 use super::{neighbors, room_for};
 
 pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Description) {
-    let node = &answer.node;
-    let heading = Row::in_full(node, "");
-    let place = span(&node.file, node.line, node.end_line);
-    page.rows([Row { place, tags: facts(node), ..heading }]);
+    write_heading(page, &answer.node);
     if payload.call.offset == 0 {
         write_surroundings(page, payload, answer);
     }
+    write_source(page, answer);
+}
+
+/// Several nodes are asked for to read them, so each has little but its source.
+pub(super) fn write_all(page: &mut Page, payload: &Payload, answer: &Descriptions) {
+    for description in &answer.results {
+        write_heading(page, &description.node);
+        if !description.members.is_empty() || description.node.symbol_kind.is_none() {
+            write_surroundings(page, payload, description);
+        }
+        write_source(page, description);
+        if description.lines_left() > 0 {
+            page.line(format_args!("[{} not shown]", count(description.lines_left(), "more line")));
+        }
+    }
+}
+
+fn write_heading(page: &mut Page, node: &NodeRef) {
+    let place = span(&node.file, node.line, node.end_line);
+    page.rows([Row { place, tags: facts(node), ..Row::in_full(node, "") }]);
+}
+
+fn write_source(page: &mut Page, answer: &Description) {
+    let node = &answer.node;
     if answer.source_line != node.line && !answer.source.is_empty() {
         page.line(format_args!("from line {}:", answer.source_line));
     }
@@ -41,7 +64,6 @@ fn write_surroundings(page: &mut Page, payload: &Payload, answer: &Description) 
     for &direction in Direction::ALL {
         page.list(direction.as_str(), roads(&answer.edge_summary, direction));
     }
-    neighbors::write_unresolved(page, answer.unresolved_calls);
     let members = answer.members.iter().take(room_for(payload, 60));
     let members: Vec<_> = members.map(|it| format!("{}:{}", name(&it.name), it.line)).collect();
     let declared =

@@ -3,21 +3,27 @@
 use roadsign_hints::sanitise::name;
 use roadsign_model::{
     Affected, Change, Confidence, Doubt, Impact, NodeKind, Payload, Query, Relation, SymbolKind,
+    TestFile,
 };
 
 use super::page::{Page, Row, count, joined, mentions, place};
 use super::paths::ShortPaths;
-use super::{room_for, write_groups};
+use super::{possible, room_for};
 
 /// Further away, a result is wanted for where it is, and its line of source is left out.
 const QUOTED_DISTANCE: u32 = 1;
 
 /// How many tests of one file share a row.
 const TESTS_IN_A_ROW: usize = 6;
+/// How many files of tests the first page sums up, at the usual budget.
+const MOST_TEST_FILES: usize = 6;
 
 pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Impact) {
     let subject = match &payload.call.query {
         Query::Impact { change: Change::Diff(diff), .. } => format!("diff {}", name(diff.as_str())),
+        Query::Impact { change: Change::Ids(ids), .. } if answer.subjects.is_empty() => {
+            format!("{}, which is no symbol", joined(ids.iter().map(|id| name(id))))
+        }
         _ => mentions(&answer.subjects),
     };
     let counts = joined(answer.counts.iter().map(|(relation, &n)| match relation {
@@ -35,17 +41,56 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Impact) {
             "removed",
             removed.map(|it| format!("{} ({})", name(&it.name), place(&it.file, it.line))),
         );
-        page.list("unsure", answer.doubts.iter().take(room_for(payload, 20)).map(doubt));
+        page.list("unsure", answer.doubts.iter().filter_map(doubt).take(room_for(payload, 20)));
     }
-    write_groups(page, payload, &answer.groups);
-    page.rows(rows(&answer.results));
+    let on_page = answer.results.iter().filter(|it| it.relation == Relation::Test).count();
+    let sums_up = answer.test_files.iter().map(|it| it.count as usize).sum::<usize>() > on_page;
+    let results = answer.results.iter().filter(|it| !sums_up || it.relation != Relation::Test);
+    page.rows(rows(results.collect()));
+    if sums_up {
+        page.rows(test_files(payload, answer));
+    }
+    if let Some(unsettled) =
+        answer.unsettled.as_ref().filter(|it| it.possible_total > 0 || has_symbols(answer))
+    {
+        possible::beside_results(page, payload, unsettled, "no other line can use it directly");
+    }
 }
 
-fn rows(results: &[Affected]) -> Vec<Row<'_>> {
-    let mut results: Vec<_> = results.iter().collect();
+/// Whether possible uses were looked for, of all that changes.
+fn has_symbols(answer: &Impact) -> bool {
+    answer.subjects.iter().any(|subject| subject.kind == NodeKind::Symbol)
+        && !answer.doubts.iter().any(|doubt| matches!(doubt, Doubt::Unsearched { .. }))
+}
+
+/// The tests of all pages, by file.
+fn test_files(payload: &Payload, answer: &Impact) -> Vec<Row<'static>> {
+    let (shown, rest) =
+        answer.test_files.split_at(room_for(payload, MOST_TEST_FILES).min(answer.test_files.len()));
+    let more =
+        if rest.is_empty() { String::new() } else { format!(", the nearest {}", shown.len()) };
+    let title = format!("tests to run, in {}{more}:", count(answer.test_files.len(), "file"));
+    let file = |it: &TestFile| Row {
+        indent: 1,
+        place: name(&it.file).into_owned(),
+        tags: vec![it.count.to_string()],
+        ..Row::default()
+    };
+    [Row { title, ..Row::default() }].into_iter().chain(shown.iter().map(file)).collect()
+}
+
+/// What changed, then where it is entered, then its callers from near to far, and tests last.
+fn rows(mut results: Vec<&Affected>) -> Vec<Row<'_>> {
     results.sort_by_key(|it| match it.relation {
-        Relation::Test => (it.relation, 0, it.node.file.as_str()),
-        _ => (it.relation, it.distance, ""),
+        Relation::Changed | Relation::Broken => (0, it.relation, it.distance, ""),
+        Relation::Route | Relation::Client => (1, it.relation, it.distance, ""),
+        Relation::Test => (4, it.relation, 0, it.node.file.as_str()),
+        _ => (
+            2 + u8::from(it.relation == Relation::Caller && it.distance > 1),
+            it.relation,
+            it.distance,
+            "",
+        ),
     });
     let (mut rows, mut paths) = (Vec::new(), ShortPaths::default());
     for section in results.chunk_by(|one, next| heading(one) == heading(next)) {
@@ -55,7 +100,7 @@ fn rows(results: &[Affected]) -> Vec<Row<'_>> {
         };
         for together in section.chunk_by(shares_row).flat_map(|it| it.chunks(TESTS_IN_A_ROW)) {
             let first = together[0];
-            let place = place(paths.shorten(&first.node.file), first.at);
+            let place = place(paths.of(&first.node), first.at);
             let row = if first.relation == Relation::Test { tests(together) } else { row(first) };
             rows.push(Row { indent: 1, place, ..row });
         }
@@ -78,7 +123,8 @@ fn tests(tests: &[&Affected]) -> Row<'static> {
 
 fn heading(affected: &Affected) -> String {
     match affected.relation {
-        Relation::Caller => format!("callers at distance {}:", affected.distance),
+        Relation::Caller if affected.distance <= 1 => "direct callers:".to_owned(),
+        Relation::Caller => "further callers:".to_owned(),
         Relation::Changed | Relation::Broken => format!("{}:", affected.relation),
         Relation::Test => "tests to run:".to_owned(),
         relation => format!("{relation}s:"),
@@ -91,15 +137,18 @@ fn row(affected: &Affected) -> Row<'_> {
     let is_quoted = node.kind == NodeKind::Symbol && affected.distance <= QUOTED_DISTANCE
         || matches!(affected.relation, Relation::Changed | Relation::Broken);
     let row = Row::of(node, if is_quoted { &affected.source } else { "" });
-    row.tagged(node.service.as_ref().filter(|_| node.kind != NodeKind::Symbol))
+    let is_further = affected.relation == Relation::Caller && affected.distance > 1;
+    row.with_sender_of(node)
+        .tagged(is_further.then(|| format!("distance {}", affected.distance)))
+        .tagged(node.service.as_ref().filter(|_| node.kind != NodeKind::Symbol))
         .tagged(affected.dispatch.then_some("dispatch"))
         .doubting(affected.edge.as_ref())
 }
 
-fn doubt(doubt: &Doubt) -> String {
-    match doubt {
-        Doubt::UnresolvedCalls { name: callee, count: sites } => {
-            format!("{} of {}", count(sites, "unresolved call"), name(callee))
+fn doubt(doubt: &Doubt) -> Option<String> {
+    Some(match doubt {
+        Doubt::Unsearched { count: symbols } => {
+            format!("possible uses of {} were not looked for", count(symbols, "more symbol"))
         }
         Doubt::FuzzyEdges { count: results } => {
             format!("{} by a fuzzy edge", count(results, "result"))
@@ -109,5 +158,7 @@ fn doubt(doubt: &Doubt) -> String {
             let files = joined(files.iter().map(|file| name(file)));
             format!("{} with no symbols ({files})", count(total, "changed file"))
         }
-    }
+        // The possible lines say this better.
+        _ => return None,
+    })
 }

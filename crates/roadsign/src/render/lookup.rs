@@ -4,13 +4,17 @@ use std::iter;
 
 use roadsign_hints::sanitise::name;
 use roadsign_model::{
-    Found, Hit, Hits, NodeKind, Payload, Place, Query, Resolution, ResolveStatus, Resource, Sites,
+    Found, Frame, Hit, Hits, NodeKind, Payload, Place, Query, Resolution, ResolveStatus, Resource,
+    Sites,
 };
 
 use super::page::{Page, Row, count, marks, place, span};
 use super::{room_for, write_groups};
 
 pub(super) fn resolution(page: &mut Page, payload: &Payload, answer: &Resolution) {
+    if payload.total > 1 && !answer.frames.is_empty() {
+        return frames(page, payload, answer);
+    }
     let identifier = name(&answer.identifier);
     match answer.status {
         ResolveStatus::One => page.line("one match"),
@@ -20,8 +24,31 @@ pub(super) fn resolution(page: &mut Page, payload: &Payload, answer: &Resolution
         ResolveStatus::None => page.line(format_args!("none: nothing is named {identifier}")),
     }
     page.rows(answer.results.iter().map(listed));
+    let is_inside = |it: &(&Frame, &Place)| it.0.line != it.1.node.line;
+    page.rows(answer.frames.iter().zip(&answer.results).filter(is_inside).map(|(frame, _)| Row {
+        indent: 1,
+        place: frame.line.to_string(),
+        source: &frame.source,
+        ..Row::default()
+    }));
     let similar = answer.similar.iter().take(room_for(payload, 10));
     page.rows(similar.map(|node| Row::in_full(node, "").tagged(Some("similar"))));
+}
+
+fn frames(page: &mut Page, payload: &Payload, answer: &Resolution) {
+    let others = if answer.other_frames > 0 {
+        format!("; {} elsewhere", answer.other_frames)
+    } else {
+        String::new()
+    };
+    page.line(format_args!(
+        "{} in the repository, innermost first{others}",
+        count(payload.total, "frame")
+    ));
+    page.rows(answer.frames.iter().zip(&answer.results).map(|(frame, Place { node, .. })| Row {
+        place: place(&node.file, frame.line),
+        ..Row::of(node, &frame.source)
+    }));
 }
 
 pub(super) fn found(page: &mut Page, payload: &Payload, answer: &Found) {
@@ -75,7 +102,13 @@ fn hit_rows(hit: &Hit) -> impl Iterator<Item = Row<'_>> {
     }))
 }
 
-pub(super) fn resource(page: &mut Page, answer: &Resource) {
-    page.line(name(&answer.uri));
+pub(super) fn resource(page: &mut Page, payload: &Payload, answer: &Resource) {
+    match answer.lines {
+        Some(lines) => {
+            let first = lines.first.saturating_add(payload.call.offset).min(lines.last);
+            page.line(format_args!("{} (lines {first}-{})", name(&answer.uri), lines.last));
+        }
+        None => page.line(name(&answer.uri)),
+    }
     page.passage(&answer.text);
 }

@@ -9,9 +9,11 @@ mod neighbors;
 mod overview;
 pub(crate) mod page;
 mod paths;
+mod possible;
 pub(crate) mod sarif;
 pub(crate) mod status;
 mod trace;
+mod uses;
 
 use roadsign_hints::sanitise::name;
 use roadsign_hints::{Outcome, Sign, Spelling};
@@ -55,14 +57,19 @@ fn write_payload(page: &mut Page, payload: &Payload, style: Style) {
         Body::Found(answer) => lookup::found(page, payload, answer),
         Body::Sites(answer) => lookup::sites(page, payload, answer),
         Body::Hits(answer) => lookup::hits(page, payload, answer),
-        Body::Resource(answer) => lookup::resource(page, answer),
+        Body::Resource(answer) => lookup::resource(page, payload, answer),
         Body::Description(answer) => describe::write(page, payload, answer),
         Body::Neighbors(answer) => neighbors::write(page, payload, answer),
         Body::Trace(answer) => trace::write(page, payload, answer),
         Body::Impact(answer) => impact::write(page, payload, answer),
         Body::Overview(answer) => overview::write(page, answer),
         Body::Report(answer) => check::write(page, answer, style.spelling),
+        Body::Uses(answer) => uses::write(page, payload, answer),
+        Body::Descriptions(answer) => describe::write_all(page, payload, answer),
+        Body::Possible(answer) => possible::alone(page, payload, answer),
+        _ => {}
     }
+    possible::caveats(page, payload);
 }
 
 /// What the page left out, and the signs.

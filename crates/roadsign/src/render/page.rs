@@ -5,7 +5,7 @@
 use std::fmt::{Display, Write};
 
 use roadsign_hints::sanitise::{self, name};
-use roadsign_model::{Confidence, EdgeRef, NodeRef};
+use roadsign_model::{Confidence, EdgeRef, NodeRef, SymbolKind};
 
 const LONGEST_LINE: usize = 1500;
 /// How much of a line of source a row quotes.
@@ -38,6 +38,8 @@ pub(crate) struct Row<'a> {
     pub source: &'a str,
     /// Whether `source` is the line that reaches the place, and not the line at it.
     pub is_remote: bool,
+    /// Whether `source` is shown even where the row above has the same.
+    pub is_own_line: bool,
 }
 
 impl Page {
@@ -65,7 +67,7 @@ impl Page {
             is_source |= !row.source.is_empty();
             // Several calls on one line would each quote it, and so would a route and its handler.
             let (indent, source) = std::mem::replace(&mut above, (row.indent, row.source));
-            if source == row.source && (row.is_remote || row.indent > indent) {
+            if source == row.source && !row.is_own_line && (row.is_remote || row.indent > indent) {
                 row.source = "";
             }
             row.write(&mut text, self.colour);
@@ -108,26 +110,29 @@ impl Page {
 impl<'a> Row<'a> {
     /// A node at its own line. That place, or its name, serves as its id.
     pub fn of(node: &NodeRef, source: &'a str) -> Self {
-        let title = name(&node.label).into_owned();
+        // A module's name would only repeat its path.
+        let is_module =
+            node.symbol_kind == Some(SymbolKind::Module) && node.file.ends_with(&node.label);
+        let title =
+            if is_module { "(top level)".to_owned() } else { name(&node.label).into_owned() };
         let unlinked = node.unlinked.map(|reason| format!("unlinked: {reason}"));
         let mut tags = marks(node.test, node.generated);
         tags.extend(unlinked);
-        Self {
-            indent: 0,
-            place: place(&node.file, node.line),
-            title,
-            tags,
-            source,
-            is_remote: false,
-        }
+        Self { place: place(&node.file, node.line), title, tags, source, ..Self::default() }
     }
 
     /// A node at its own line, with its kind and id.
     pub fn in_full(node: &NodeRef, source: &'a str) -> Self {
         let mut row = Self::of(node, source);
         let kind = node.symbol_kind.map(|kind| format!("{kind} ")).unwrap_or_default();
-        row.title = format!("{kind}{} {}", row.title, node.id);
-        row
+        row.title = format!("{kind}{} {}", name(&node.label), node.id);
+        row.with_sender_of(node)
+    }
+
+    /// Names the function that a sender is in.
+    #[must_use]
+    pub fn with_sender_of(self, node: &NodeRef) -> Self {
+        self.tagged(node.sent_by.as_ref().map(|function| format!("by {function}")))
     }
 
     #[must_use]

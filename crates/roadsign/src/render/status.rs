@@ -75,6 +75,7 @@ fn write_coverage(page: &mut Page, coverage: &Coverage) {
             "{language:10} {files:8} {lines:10} {resolved_calls:13} {external_calls:13} {unresolved_calls:11} {share:8.1}%"
         ));
     }
+    super::possible::coverage(page, &coverage.gaps);
     page.list(
         "unresolved sites",
         coverage.unresolved.iter().map(|(why, number)| format!("{number} {why}")),
@@ -108,9 +109,14 @@ fn write_notes(page: &mut Page, contents: &Contents) {
 fn advice(status: &Status, spelling: Spelling) -> Vec<String> {
     let Status { freshness, contents, coverage, .. } = status;
     let command = |words: &str| spelling.command(words.split(' '));
+    // Annotations help little where most of the code is not read at all.
+    let read: u32 = coverage.languages.iter().map(|language| language.files).sum();
+    let unread: u32 = coverage.gaps.unread_languages.iter().map(|language| language.files).sum();
     let advice = [
         (*freshness != Freshness::Fresh, format!("any query brings the index up to date, or run: {}", command("index"))),
-        (!coverage.unresolved.is_empty(), format!("type annotations resolve more calls; list the sites: {}", command("find unresolved"))),
+        (unread > 0, format!("an unread language has no symbols, calls or routes; find a name's lines in it: {}", command("uses NAME"))),
+        (!coverage.gaps.libraries_without_rules.is_empty(), "a [[framework]] table in roadsign.toml gives a library its rules".to_owned()),
+        (!coverage.unresolved.is_empty() && read > unread, format!("type annotations resolve more calls; list the sites: {}", command("find unresolved"))),
         (!coverage.unlinked.is_empty(), format!("[hosts] and [env] in roadsign.toml link more senders; list them: {}", command("find client --linked false"))),
         (!contents.skipped.is_empty(), format!("skipped files are not searched; list them all: {}", command("status --json"))),
         (!contents.warnings.is_empty(), "a file with a warning gives what could be parsed; mend it, or add it to 'exclude' in roadsign.toml".to_owned()),

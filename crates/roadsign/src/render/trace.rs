@@ -6,6 +6,10 @@ use roadsign_model::{EdgeType, Fold, NodeKind, Payload, Trace, TraceStep};
 use super::page::{Page, Row, count, mention, place};
 use super::paths::ShortPaths;
 
+/// What the heading and the signs print in, and a row's tags.
+const FRAME_BYTES: usize = 350;
+const ROW_BYTES: usize = 20;
+
 pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Trace) {
     let from = mention(&answer.from);
     match answer.to.as_ref().map(mention) {
@@ -16,14 +20,40 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Trace) {
     if answer.services.len() > 1 {
         page.list("services", answer.services.iter().map(|service| name(service)));
     }
-    let mut paths = ShortPaths::default();
-    page.rows(answer.results.iter().enumerate().map(|(position, step)| {
-        let place = place(paths.shorten(&step.node.file), step.node.line);
-        Row { place, ..row(step, parent(&answer.results, position)) }
-    }));
-    let hidden =
-        [(answer.folded, "accessor or logging call"), (answer.unresolved_calls, "unresolved call")];
-    page.list("not shown", hidden.iter().filter(|it| it.0 > 0).map(|(n, what)| count(n, what)));
+    // A long flow quotes only its effects, so that more of its steps fit.
+    let in_full = rows(&answer.results, true);
+    let size =
+        |row: &Row| ROW_BYTES + row.indent + row.place.len() + row.title.len() + row.source.len();
+    let is_short =
+        in_full.iter().map(size).sum::<usize>() + FRAME_BYTES <= payload.call.aim_bytes();
+    page.rows(if is_short { in_full } else { rows(&answer.results, false) });
+    let hidden = [
+        (answer.effects_left_out, "further effect"),
+        (answer.helpers, "helper"),
+        (answer.folded, "accessor or logging call"),
+    ];
+    page.list("folded", hidden.iter().filter(|it| it.0 > 0).map(|(n, what)| count(n, what)));
+}
+
+fn rows(steps: &[TraceStep], quotes_calls: bool) -> Vec<Row<'_>> {
+    let (mut rows, mut paths) = (Vec::new(), ShortPaths::default());
+    for (position, step) in steps.iter().enumerate() {
+        let place = place(paths.of(&step.node), step.node.line);
+        let row = Row { place, ..row(step, parent(steps, position)) };
+        let is_quoted = quotes_calls || step.node.kind != NodeKind::Symbol;
+        rows.push(if is_quoted { row } else { Row { source: "", ..row } });
+        let effect = step.effect.iter().map(|line| (line, "effect"));
+        let notes = effect.chain(step.lost.iter().map(|line| (line, "trail lost")));
+        rows.extend(notes.map(|(quote, what)| Row {
+            indent: step.depth as usize + 1,
+            place: format!("line {}", quote.line),
+            tags: vec![what.to_owned()],
+            source: &quote.source,
+            is_own_line: true,
+            ..Row::default()
+        }));
+    }
+    rows
 }
 
 /// The step that the one at `position` hangs from, if that is on this page.
@@ -41,7 +71,8 @@ fn row<'a>(step: &'a TraceStep, parent: Option<&TraceStep>) -> Row<'a> {
         other => other.to_string(),
     });
     // The line that declares a route or an override says little that its name does not.
-    let is_named_enough = is_dispatch || step.node.kind == NodeKind::Route;
+    let is_handler = edge.is_some_and(|edge| edge.edge_type == EdgeType::Exposes);
+    let is_named_enough = is_dispatch || is_handler || step.node.kind == NodeKind::Route;
     let source = if is_named_enough { "" } else { &step.source };
     Row { indent: step.depth as usize, ..Row::of(&step.node, source) }
         .reached_from(call.map(|edge| format!("line {}", edge.line)))

@@ -42,6 +42,11 @@ impl Rules {
         Ok(rules)
     }
 
+    /// Whether any rule of a language is about this library.
+    pub fn cover(&self, language: Language, library: &str) -> bool {
+        self.of(language).leads_somewhere(library)
+    }
+
     pub(crate) fn of(&self, language: Language) -> &RuleSet {
         let language = family(language);
         self.sets[language as usize].get_or_init(|| {

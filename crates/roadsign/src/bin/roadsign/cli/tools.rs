@@ -17,12 +17,6 @@ const MAIN: &str = "main";
 /// A diagram or a log is read by a person or a program, and is of little use in pages.
 const BUDGET_OF_A_DIAGRAM: u32 = 20_000;
 
-/// `neighbors` over `CALLS`: the name, the direction and the help of each shorthand.
-const SHORTHANDS: [(&str, &str, &str); 2] = [
-    ("callers", "in", "Show what calls a symbol: neighbors, in CALLS"),
-    ("callees", "out", "Show what a symbol calls: neighbors, out CALLS"),
-];
-
 pub fn commands() -> impl Iterator<Item = Command> {
     let tools = TOOLS.iter().map(|spec| {
         let args = serde_json::from_str(spec.example).expect("an example is an object");
@@ -31,32 +25,21 @@ pub fn commands() -> impl Iterator<Item = Command> {
         let alias = (name != spec.tool.as_str()).then_some(spec.tool.as_str());
         described(name, spec.summary, &example).aliases(alias)
     });
-    let shorthands = SHORTHANDS.map(|(name, _, about)| {
-        described(name, about, &format!("roadsign {name} OrderService.place"))
-    });
     // Only the command that runs pays for its arguments.
-    tools.chain(shorthands).map(|command| command.defer(with_arguments))
+    tools.map(|command| command.defer(with_arguments))
 }
 
-/// The tool behind a subcommand, and the arguments that the subcommand fixes.
-fn meaning(command: &str) -> (&'static ToolSpec, Map<String, Value>) {
-    if let Some((_, direction, _)) = SHORTHANDS.iter().find(|(name, ..)| *name == command) {
-        let fixed = [("direction", *direction), ("edge_types", "CALLS")];
-        return (
-            Tool::Neighbors.spec(),
-            fixed.map(|(key, value)| (key.into(), value.into())).into_iter().collect(),
-        );
-    }
-    (Tool::parse(&command.replace('-', "_")).expect("it is made from a tool").spec(), Map::new())
+/// The tool behind a subcommand.
+fn spec_of(command: &str) -> &'static ToolSpec {
+    Tool::parse(&command.replace('-', "_")).expect("it is made from a tool").spec()
 }
 
 fn with_arguments(mut command: Command) -> Command {
-    let (spec, fixed) = meaning(command.get_name());
-    for (position, param) in spec.all_params().filter(|it| !fixed.contains_key(it.name)).enumerate()
-    {
+    let spec = spec_of(command.get_name());
+    for (position, param) in spec.all_params().enumerate() {
         let named = option(param.name, param.shape, param.help);
         command = match param.shape {
-            Shape::Filter => command.args(filter_arguments()),
+            Shape::Filter => command.args(filter_arguments(spec)),
             _ if position == 0 => command.arg(main_argument(param)).arg(named.hide(true)),
             _ => command.arg(named),
         };
@@ -96,6 +79,12 @@ fn option(name: &'static str, shape: Shape, text: &str) -> Arg {
     match shape {
         Shape::Edges => option.short('e').alias("edge-type").action(ArgAction::Append),
         Shape::Texts => option.action(ArgAction::Append),
+        // A tool's own flag takes no value, so that it cannot swallow the main argument.
+        Shape::Flag if FilterKey::parse(name).is_none() => option
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true")
+            .value_name("BOOL"),
         Shape::Flag => option.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
         Shape::Number(_) => option.allow_negative_numbers(true).value_name("N"),
         _ if name == "direction" => option.short('d'),
@@ -112,19 +101,27 @@ fn help(shape: Shape, text: &str) -> String {
     format!("{text} [{}]", words.join(", "))
 }
 
-fn filter_arguments() -> impl Iterator<Item = Arg> {
+fn filter_arguments(spec: &ToolSpec) -> impl Iterator<Item = Arg> {
     let whole =
         option("filter", Shape::Texts, "KEY=VALUE for any key below, or a JSON object of them");
-    let keys = FilterKey::ALL.iter().map(|key| option(key.as_str(), key.shape(), key.help()));
+    let keys = filter_keys(spec).map(|key| option(key.as_str(), key.shape(), key.help()));
     [whole].into_iter().chain(keys).map(|it| it.action(ArgAction::Append).help_heading("Filters"))
 }
 
+/// The keys that are flags of their own: all but one that the tool has as a parameter.
+fn filter_keys(spec: &ToolSpec) -> impl Iterator<Item = FilterKey> {
+    FilterKey::ALL
+        .iter()
+        .copied()
+        .filter(|key| spec.params.iter().all(|it| it.name != key.as_str()))
+}
+
 pub fn run(command: &str, root: &Root, arguments: &ArgMatches) -> Result<Verdict, Error> {
-    let (spec, mut args) = meaning(command);
-    args.extend(positional(spec, arguments));
+    let spec = spec_of(command);
+    let mut args = Map::from_iter(positional(spec, arguments));
     for param in spec.all_params() {
         let value = match param.shape {
-            Shape::Filter => Some(filter(arguments)?.into()),
+            Shape::Filter => Some(filter(spec, arguments)?.into()),
             _ => given(arguments, param.name),
         };
         args.extend(value.map(|value| (param.name.to_owned(), value)));
@@ -153,6 +150,9 @@ fn positional(spec: &ToolSpec, arguments: &ArgMatches) -> Vec<(String, Value)> {
     match words.as_slice() {
         [] => Vec::new(),
         _ if main.shape == Shape::Texts => vec![(main.name.into(), json!(words))],
+        [first, second, ..] if spec.tool == Tool::Describe && !is_request(first, second) => {
+            vec![("ids".into(), json!(words))]
+        }
         // `trace POST /orders` has one end.
         [from, to]
             if spec.tool == Tool::Trace && !to.starts_with('/') && !arguments.contains_id("to") =>
@@ -163,27 +163,44 @@ fn positional(spec: &ToolSpec, arguments: &ArgMatches) -> Vec<(String, Value)> {
     }
 }
 
+/// Whether two words are a verb and a path or a URL, which name one route.
+fn is_request(first: &str, second: &str) -> bool {
+    first.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && (second.starts_with('/') || second.contains("://"))
+}
+
 /// One value as a string, and several as a list.
 fn given(arguments: &ArgMatches, id: &str) -> Option<Value> {
     let values: Vec<&String> = arguments.try_get_many(id).ok()??.collect();
     Some(if let [value] = values.as_slice() { json!(value) } else { json!(values) })
 }
 
-fn filter(arguments: &ArgMatches) -> Result<Map<String, Value>, Error> {
+fn filter(spec: &ToolSpec, arguments: &ArgMatches) -> Result<Map<String, Value>, Error> {
+    let mut filter = conditions(arguments, "filter")?;
+    for key in filter_keys(spec) {
+        let value = match given(arguments, key.as_str()) {
+            Some(_) if key.shape() == Shape::Filter => {
+                Some(conditions(arguments, key.as_str())?.into())
+            }
+            value => value,
+        };
+        filter.extend(value.map(|value| (key.to_string(), value)));
+    }
+    Ok(filter)
+}
+
+/// The conditions that a flag gives, each time as KEY=VALUE or as a JSON object.
+fn conditions(arguments: &ArgMatches, flag: &str) -> Result<Map<String, Value>, Error> {
     let mut filter = Map::new();
-    for text in arguments.get_many::<String>("filter").into_iter().flatten() {
+    for text in arguments.get_many::<String>(flag).into_iter().flatten() {
         match (serde_json::from_str::<Map<_, _>>(text), text.split_once('=')) {
             (Ok(entries), _) => filter.extend(entries),
             (_, Some((key, value))) => drop(filter.insert(key.to_owned(), value.into())),
             _ => {
-                return Err(Error::Other(format!(
-                    "--filter takes KEY=VALUE or a JSON object, not '{text}'"
-                )));
+                let message = format!("--{flag} takes KEY=VALUE or a JSON object, not '{text}'");
+                return Err(Error::Other(message));
             }
         }
     }
-    filter.extend(
-        FilterKey::WORDS.iter().filter_map(|&key| Some((key.to_owned(), given(arguments, key)?))),
-    );
     Ok(filter)
 }

@@ -6,14 +6,15 @@ use roadsign::hints::{GUIDE_URI, sanitise};
 const LONGEST: usize = 2000;
 const TAG: &str = "project_guidance";
 
-/// The first 512 characters stand alone: some hosts show no more.
-const WHEN: &str = "roadsign is a code graph of this repository, always up to date. Use it before grep or reading files to find \
-a definition (search, describe), its callers or callees (neighbors), what a request reaches across services (trace), \
-what a change breaks and which tests to run (impact), or your way in a new repository (overview). \
-Give names, file:line or \"GET /path\" in place of ids. Answers quote the source, and end with next calls that run as printed.";
+/// This must stand alone, in the 247 characters that Codex shows.
+const WHEN: &str = "A live code graph of this repo. Use it before grep: callers, uses (every line of a rename), \
+trace (a flow across services), impact (what breaks), search, describe, overview. \
+Give names, file:line or \"GET /path\". Lists say what they miss.";
+const MORE: &str = "Lines under \"possible\" have the name and could not be settled: read them. Where an answer says \
+that no other line can be a use, grep will find none. Answers quote the source, and end with next calls that run as printed.";
 
 pub fn with_guidance(guidance: Option<&str>) -> String {
-    let own = format!("{WHEN}\nGuide with worked calls: {GUIDE_URI} (read_resource).");
+    let own = format!("{WHEN}\n{MORE}\nGuide with worked calls: {GUIDE_URI} (read_resource).");
     let Some(guidance) = guidance.map(str::trim).filter(|text| !text.is_empty()) else {
         return own;
     };

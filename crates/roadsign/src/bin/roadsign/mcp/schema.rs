@@ -27,20 +27,26 @@ fn arguments(spec: &ToolSpec) -> Map<String, Value> {
 /// A model reads the whole list in every conversation, so what tools share is described once.
 fn property(spec: &ToolSpec, param: &Param) -> Value {
     let mut schema = of_shape(param.shape);
-    let is_own = spec.params.iter().any(|own| own.name == param.name) && param.name != "limit";
+    let says_it = |other: &&ToolSpec| {
+        other.params.iter().any(|it| (it.name, it.help) == (param.name, param.help))
+    };
+    let is_first = TOOLS.iter().find(says_it).is_some_and(|first| first.tool == spec.tool);
+    // The summary says what the main argument is.
+    let is_own =
+        is_first && param.name != "limit" && !(param.required && param.name == spec.params[0].name);
     let description = match param.shape {
         Shape::Filter if spec.tool == model::Tool::Find => {
             let keys = FilterKey::ALL.iter().map(|key| (key.to_string(), of_shape(key.shape())));
             schema["properties"] = keys.collect::<Map<_, _>>().into();
             "file is a glob, path a route path, and * a wildcard".to_owned()
         }
-        Shape::Filter => "Keys as in find".to_owned(),
+        Shape::Filter => "As in find".to_owned(),
         Shape::Edges => format!(
             "{}: {}",
             param.help,
             Step::all().map(Step::as_str).collect::<Vec<_>>().join(" ")
         ),
-        _ if is_own || spec.tool == model::Tool::Find => param.help.to_owned(),
+        _ if is_own || spec.tool == model::Tool::Find && !param.required => param.help.to_owned(),
         _ => return schema,
     };
     schema["description"] = description.into();

@@ -1,94 +1,22 @@
-//! `neighbors`: the nodes that some edges lead to, or why they lead nowhere.
+//! Says why some edges lead nowhere, and finds the nearest road that leads somewhere.
 
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, Detour, Direction, EdgePath, EdgeType, Filter, FilterKey, Miss, MissReason,
-    Neighbors, Node, NodeKind, Payload, Step,
+    Detour, Direction, EdgePath, EdgeType, Miss, MissReason, Node, NodeKind, Step,
 };
 use rustc_hash::FxHashSet;
 
-use crate::filter::Matcher;
 use crate::graph::{Graph, NodeExt};
 use crate::walk::{self, Arrival};
-use crate::{Outcome, page, resolve};
 
-pub fn answer(
-    graph: &Graph,
-    call: &Call,
-    ids: &[String],
-    direction: Direction,
-    asked: &[EdgePath],
-    filter: &Filter,
-) -> Outcome {
-    let matcher = Matcher::new(**graph, call, filter)?;
-    let origins = resolve::each(graph, call, ids)?;
-    let every_type: Vec<EdgePath> = EdgeType::ALL.iter().map(|&each| each.into()).collect();
-    let paths = if asked.is_empty() { &every_type } else { asked };
-    let walk = Walk { graph, origins: &origins };
-
-    let mut arrivals = walk.arrivals(direction, paths);
-    let reached_any = !arrivals.is_empty();
-    if !filter.is_empty() {
-        arrivals.retain(|arrival| {
-            matcher.allows(FilterKey::Confidence, arrival.edge.confidence.as_str())
-                && graph.node(arrival.node).is_some_and(|node| matcher.matches(&node))
-        });
-    }
-    let results = in_reading_order(graph, &mut arrivals);
-
-    let asks_for_callers = direction == Direction::In && paths.contains(&EdgeType::Calls.into());
-    let names: FxHashSet<_> =
-        origins.iter().filter(|_| asks_for_callers).map(|it| &it.name).collect();
-    let unresolved_calls = names.iter().map(|name| graph.count_unresolved_named(name) as u32).sum();
-    let miss = results.is_empty().then(|| {
-        if reached_any {
-            let unfiltered = Detour { direction, edge_types: asked.to_vec() };
-            return Miss { reason: MissReason::Filtered, detour: Some(unfiltered) };
-        }
-        match walk.miss(direction, paths) {
-            // The callers may well be among the unresolved sites.
-            Miss { reason: MissReason::WrongDirection, .. } if unresolved_calls > 0 => {
-                Miss { reason: MissReason::NoEdges, detour: None }
-            }
-            miss => miss,
-        }
-    });
-
-    let neighbors = Neighbors {
-        origins: origins.iter().map(|origin| graph.node_ref(origin)).collect(),
-        results: page::fill(
-            call,
-            &results,
-            |same| walk::neighbor(graph, same),
-            |it| [&it.node.file, &it.node.label, &it.source],
-        ),
-        groups: page::groups(graph, call, results.iter().map(|same| same[0].node.file())),
-        unresolved_calls,
-        miss,
-    };
-    Ok(Payload::new(call.clone(), Body::Neighbors(neighbors), results.len()))
-}
-
-/// Gathers the arrivals that differ only by line. Direct ones come first, and tests last.
-fn in_reading_order<'a>(graph: &Graph, arrivals: &'a mut [Arrival]) -> Vec<&'a [Arrival]> {
-    let way = |it: &Arrival| (it.edge.from, it.edge.edge_type, it.edge.to, it.node);
-    arrivals.sort_by_key(|it| (way(it), it.edge.line, it.indirect));
-    let mut results: Vec<_> = arrivals.chunk_by(|a, b| way(a) == way(b)).collect();
-    results.sort_by_cached_key(|same| {
-        let Arrival { node, edge, indirect, .. } = same[0];
-        (graph.is_test(node), indirect, edge.edge_type, graph.path(edge.from.file()), edge.line)
-    });
-    results
-}
-
-struct Walk<'a> {
-    graph: &'a Graph<'a>,
-    origins: &'a [Arc<Node>],
+pub struct Walk<'a> {
+    pub graph: &'a Graph<'a>,
+    pub origins: &'a [Arc<Node>],
 }
 
 impl Walk<'_> {
-    fn arrivals(&self, direction: Direction, paths: &[EdgePath]) -> Vec<Arrival> {
+    pub fn arrivals(&self, direction: Direction, paths: &[EdgePath]) -> Vec<Arrival> {
         let from = |origin: &Arc<Node>| {
             let id = origin.id;
             paths.iter().flat_map(move |path| walk::follow(self.graph, id, direction, path))
@@ -111,7 +39,7 @@ impl Walk<'_> {
     }
 
     /// Why nothing was reached, with the first correction that has results.
-    fn miss(&self, direction: Direction, paths: &[EdgePath]) -> Miss {
+    pub fn miss(&self, direction: Direction, paths: &[EdgePath]) -> Miss {
         let after = |first: EdgePath| paths.iter().map(move |path| first.then(path.clone()));
         let kinds = || self.origins.iter().map(|origin| origin.id.kind());
         let is_possible =

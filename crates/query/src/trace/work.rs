@@ -1,0 +1,88 @@
+//! What a function does that no edge shows: where it changes the world through a library, and where
+//! it calls something that may be the repository's and could not be settled.
+
+use roadsign_model::mentions::{Site, Through, Usage, WordKey};
+use roadsign_model::{Direction, Node, NodeId, SymbolKind};
+use roadsign_store::terms;
+
+use crate::graph::{Graph, NodeExt};
+use crate::occurrences::words;
+use crate::possible::{Purpose, Target};
+use crate::walk::OWNS;
+
+/// How the names of libraries' functions start when they change something outside the program.
+const CHANGES: [&str; 20] = [
+    "save", "creat", "insert", "updat", "upsert", "delet", "destroy", "remov", "exec", "execut",
+    "commit", "persist", "bulk", "publish", "send", "emit", "enqueu", "put", "upload", "unlink",
+];
+/// What handlers call their response. To send that is the end of a flow, and no effect of it.
+const REPLIES: [&str; 4] = ["res", "resp", "response", "reply"];
+/// With more namesakes than this, a call's name says too little to be worth a line.
+const FEW_NAMESAKES: usize = 4;
+/// The least likelihood at which an unsettled call is worth a line.
+const LIKELY: i32 = 50;
+
+/// The calls with no edge in a function, each with its name, that `keeps` their way.
+fn calls(graph: &Graph, node: &Node, keeps: impl Fn(&Site) -> bool) -> Vec<(Site, String)> {
+    if node.symbol().is_none() || node.is_container() {
+        return Vec::new();
+    }
+    let mentions = graph.mentions(node.id.file());
+    let inside = mentions.sites.iter().filter(|site| {
+        matches!(site.usage, Usage::Call { .. }) && (node.line..=node.end_line).contains(&site.line)
+    });
+    let named = |site: &Site| {
+        let text = graph.text(node.id.file());
+        let name = words(text.line(site.line)).find(|word| WordKey::of(word) == site.name)?;
+        Some((*site, name.to_owned()))
+    };
+    inside.filter(|site| keeps(site)).filter_map(named).collect()
+}
+
+/// The last line at which a function hands a library something to store, delete or send.
+pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
+    let is_on_library_value = |site: &Site| {
+        matches!(
+            site.through,
+            Through::LibraryValue
+                | Through::Inherited(_)
+                | Through::LibraryType { is_builtin: false, .. }
+        )
+    };
+    let changes = |(site, name): &(Site, String)| {
+        let text = graph.text(node.id.file());
+        let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
+        let is_reply = name.starts_with("send") && words(start).any(|word| REPLIES.contains(&word));
+        !is_reply && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
+    };
+    // A request or a message is a step of its own.
+    let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
+    let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
+    let lines =
+        calls(graph, node, is_on_library_value).into_iter().filter(changes).map(|it| it.0.line);
+    lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
+}
+
+/// The lines at which a function calls what may well be one of the repository's own functions.
+pub fn lost(graph: &Graph, node: &Node) -> Vec<u32> {
+    let Some(file) = graph.file(node.id.file()) else { return Vec::new() };
+    let may_be = |site: &Site, id: NodeId, name: &str| {
+        let target =
+            graph.node(id).filter(|it| it.name == name).and_then(|it| Target::of(graph, &it));
+        let verdict = target.and_then(|it| it.judge(graph, &file, site, Purpose::Dependents));
+        verdict.is_some_and(|(_, likelihood)| likelihood >= LIKELY)
+    };
+    let is_ours = |(site, name): &(Site, String)| {
+        let mut namesakes = graph.symbols_named(name);
+        namesakes.retain(|it| {
+            !it.test && it.id != node.id && (it.kind.is_callable() || it.kind == SymbolKind::Class)
+        });
+        namesakes.len() <= FEW_NAMESAKES && namesakes.iter().any(|it| may_be(site, it.id, name))
+    };
+    let is_open = |site: &Site| !matches!(site.through, Through::Symbol(_) | Through::Inherited(_));
+    let mut lines: Vec<_> =
+        calls(graph, node, is_open).into_iter().filter(is_ours).map(|it| it.0.line).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}

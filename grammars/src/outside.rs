@@ -1,0 +1,20 @@
+//! What lies outside a repository and still bears on it.
+//!
+//! | key | holds |
+//! |---|---|
+//! | `hooks` | names that the language or a common library calls by convention, and bases whose subtypes it finds; `*` ends a prefix |
+//! | `inert` | decorators and annotations that do not hand a declaration to a framework |
+//! | `objects` | globals that are always the runtime's own |
+//! | `libraries` | the modules of web, RPC and messaging libraries, which are reported until they have a rule |
+
+/// The text of a language's table. JavaScript's is TypeScript's.
+pub fn table(language: &str) -> &'static str {
+    match language {
+        "python" => include_str!("../python/outside.toml"),
+        "typescript" | "javascript" => include_str!("../typescript/outside.toml"),
+        "java" => include_str!("../java/outside.toml"),
+        "go" => include_str!("../go/outside.toml"),
+        "rust" => include_str!("../rust/outside.toml"),
+        _ => "",
+    }
+}
