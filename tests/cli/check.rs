@@ -60,3 +60,31 @@ fn sarif_has_a_rule_a_level_and_a_place_for_each_finding() {
         ]
     );
 }
+
+#[test]
+fn sarif_is_as_github_reads_it() {
+    let shop = drifted_shop();
+    std::fs::create_dir(shop.root().join("../.git")).unwrap();
+    let log = |shop: &crate::support::Project| -> Value {
+        serde_json::from_slice(&shop.run(&["check", "--format", "sarif"]).stdout).unwrap()
+    };
+    let first = log(&shop);
+    for rule in first["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string());
+    }
+    let result = &first["runs"][0]["results"][0];
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "project/payments/audit.py");
+    let text = std::fs::read_to_string(shop.root().join("payments/audit.py")).unwrap();
+    let end = text.lines().nth(3).unwrap().len() + 1;
+    assert_eq!(
+        place["region"],
+        json!({"startLine": 4, "endLine": 4, "startColumn": 5, "endColumn": end})
+    );
+
+    shop.write("payments/audit.py", format!("# Moved down.\r\n{}", text.replace('\n', "\r\n")));
+    let hash = |result: &Value| result["partialFingerprints"]["primaryLocationLineHash"].clone();
+    assert!(hash(result).as_str().unwrap().ends_with(":1"));
+    assert_eq!(hash(&log(&shop)["runs"][0]["results"][0]), hash(result));
+    assert_ne!(hash(&first["runs"][0]["results"][1]), hash(result));
+}

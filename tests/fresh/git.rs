@@ -6,7 +6,7 @@ use roadsign::model::{FileChange, Lines};
 
 use super::*;
 
-fn git(project: &Project, arguments: &str) {
+pub fn git(project: &Project, arguments: &str) {
     let mut command = Command::new("git");
     command
         .args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"])
@@ -20,12 +20,12 @@ fn git(project: &Project, arguments: &str) {
     );
 }
 
-fn commit(project: &Project) {
+pub fn commit(project: &Project) {
     git(project, "add -A");
     git(project, "commit -m change");
 }
 
-fn repository() -> Project {
+pub fn repository() -> Project {
     let project = two_files();
     git(&project, "init -b main");
     commit(&project);
@@ -33,7 +33,7 @@ fn repository() -> Project {
 }
 
 /// Each change as `old path old lines > new path new lines`.
-fn diff(project: &Project, spec: &str) -> Vec<String> {
+pub fn diff(project: &Project, spec: &str) -> Vec<String> {
     let side = |path: &Option<String>, lines: &[Lines]| {
         let lines: String = lines.iter().map(|it| format!(" {}-{}", it.first, it.last)).collect();
         format!("{}{lines}", path.as_deref().unwrap_or("none"))
@@ -41,7 +41,14 @@ fn diff(project: &Project, spec: &str) -> Vec<String> {
     let shown = |it: &FileChange| {
         format!("{} > {}", side(&it.old_path, &it.old_lines), side(&it.new_path, &it.new_lines))
     };
-    open_index(project, Default::default()).diff(spec).unwrap().iter().map(shown).collect()
+    changes(project, spec).unwrap().iter().map(shown).collect()
+}
+
+pub fn changes(project: &Project, spec: &str) -> Result<Vec<FileChange>, String> {
+    let index = open_index(project, Default::default());
+    index.refresh(&()).unwrap();
+    let compare = |now: &_| index.compare(now, spec, &()).map(|compared| compared.changes);
+    index.read(&(), compare).unwrap().map_err(|error| error.to_string())
 }
 
 #[test]
@@ -77,7 +84,7 @@ fn a_worktree_answers_for_itself_and_is_not_indexed_twice() {
 }
 
 #[test]
-fn a_diff_gives_the_lines_of_the_files_as_they_are_now() {
+fn a_diff_gives_its_own_lines_and_impact_those_of_the_files_as_they_are_now() {
     let project = repository();
     project.write("prices.py", PRICES.replace("sum", "max"));
     git(&project, "add prices.py");
@@ -85,21 +92,21 @@ fn a_diff_gives_the_lines_of_the_files_as_they_are_now() {
     project.write("new.py", "x = 1\n");
     remove(&project, "checkout.py");
 
-    assert_eq!(diff(&project, "staged"), ["prices.py 2-2 > prices.py 4-4"]);
+    assert_eq!(diff(&project, "staged"), ["prices.py 2-2 > prices.py 2-2"]);
+    assert_eq!(project.call("impact", json!({"diff": "staged"}))["results"][0]["at"], 4);
     let everything =
         ["checkout.py 1-4 > none", "prices.py 2-2 > prices.py 1-2 4-4", "none > new.py 1-1"];
     assert_eq!(diff(&project, "worktree"), everything);
     assert_eq!(diff(&project, "HEAD"), everything);
-    let gone =
-        &open_index(&project, Default::default()).diff("worktree").unwrap()[0].old_symbols[0];
-    assert_eq!((gone.label.as_str(), gone.lines), ("checkout", Lines { first: 3, last: 4 }));
+    let gone = &project.call("impact", json!({"diff": "worktree"}))["removed"][0];
+    assert_eq!((&gone["name"], &gone["line"]), (&json!("checkout"), &json!(3)));
 }
 
 #[test]
 fn a_range_is_never_read_as_an_option() {
     let project = repository();
     for spec in ["--output=written", "HEAD..--output=written", "--output=written...HEAD", "^HEAD"] {
-        let error = open_index(&project, Default::default()).diff(spec).unwrap_err().to_string();
+        let error = changes(&project, spec).unwrap_err();
         assert!(error.contains("is not a git revision"), "{spec}: {error}");
     }
     assert_eq!(listing(&project), ["checkout.py", "prices.py"]);

@@ -1,5 +1,6 @@
 //! The index is never stale and never corrupt, whatever happens to the files or to itself.
 
+mod checkouts;
 mod damage;
 mod edits;
 mod files;

@@ -63,7 +63,7 @@ fn the_baseline_accepts_findings_wherever_their_lines_move() {
 }
 
 #[test]
-fn a_note_about_test_code_comes_last_and_is_not_in_the_overview() {
+fn a_note_about_test_code_comes_last_and_the_overview_counts_as_check_does() {
     let shop = shop();
     let test =
         "import requests\ndef test_missing(): requests.get('http://orders:8080/a-mistake')\n";
@@ -74,5 +74,35 @@ fn a_note_about_test_code_comes_last_and_is_not_in_the_overview() {
     );
     let answer = shop.call("check", json!({}));
     assert_eq!(rows(&answer, "severity kind"), ["note no-listener", "note no-route"]);
-    assert_eq!(shop.call("overview", json!({}))["drift"], 1);
+    assert_eq!(shop.call("overview", json!({}))["drift"], 2);
+}
+
+#[test]
+fn a_filtered_check_counts_the_senders_that_it_kept() {
+    let shop = broken_shop();
+    let counts = |filter| {
+        let answer = shop.call("check", json!({"filter": filter}));
+        ["errors", "senders", "verified"].map(|key| answer[key].as_u64().unwrap())
+    };
+    let in_file =
+        shop.call("find", json!({"kind": "client", "filter": {"file": API}}))["total"].clone();
+    let in_file = in_file.as_u64().unwrap();
+    assert_eq!(counts(json!({"file": API})), [2, in_file, in_file - 2]);
+    assert!(counts(json!({}))[1] > in_file);
+    assert_eq!(shop.call("overview", json!({}))["drift_errors"], 2);
+}
+
+#[test]
+fn a_test_that_expects_a_refusal_is_no_drift() {
+    let shop = shop();
+    let test = "import requests
+def test_refusals():
+    answer = requests.put('http://orders:8080/orders/1')
+    assert answer.status_code == 405
+    requests.get('http://orders:8080/a-mistake')
+    answer = requests.get('http://orders:8080/not-there')
+    assert answer.status_code == HTTPStatus.NOT_FOUND
+";
+    shop.write("payments/tests/test_refusals.py", test);
+    assert_eq!(rows(&shop.call("check", json!({})), "subject/name"), ["GET /a-mistake"]);
 }

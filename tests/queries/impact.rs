@@ -1,24 +1,9 @@
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{edit, rows, shop};
+use super::{committed, edit, git, rows, shop};
 use crate::support::Project;
-
-fn git(project: &Project, args: &[&str]) {
-    let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    let mut command = Command::new("git");
-    command.current_dir(project.root()).args(identity).args(["-c", "commit.gpgsign=false"]);
-    assert!(command.args(args).output().unwrap().status.success(), "git {args:?}");
-}
-
-fn committed(project: Project) -> Project {
-    git(&project, &["init", "-q"]);
-    git(&project, &["add", "-A"]);
-    git(&project, &["commit", "-qm", "First"]);
-    project
-}
 
 fn impact_of(project: &Project, diff: &str) -> Value {
     project.call("impact", json!({"diff": diff}))

@@ -12,11 +12,13 @@ mod overview;
 mod paging;
 mod possible;
 mod resolve;
+mod review;
 mod search;
 mod trace;
 mod uses;
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -24,6 +26,20 @@ use crate::support::Project;
 
 fn shop() -> Project {
     Project::copy_of("shop")
+}
+
+fn git(project: &Project, args: &[&str]) {
+    let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    let mut command = Command::new("git");
+    command.current_dir(project.root()).args(identity).args(["-c", "commit.gpgsign=false"]);
+    assert!(command.args(args).output().unwrap().status.success(), "git {args:?}");
+}
+
+fn committed(project: Project) -> Project {
+    git(&project, &["init", "-q"]);
+    git(&project, &["add", "-A"]);
+    git(&project, &["commit", "-qm", "First"]);
+    project
 }
 
 /// Replaces text that a file of the project must have.

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use roadsign_model::{DriftKind, Finding, NodeRef, Place, Tool};
+use roadsign_model::{DriftKind, Finding, NodeRef, Place, SymbolKind, Tool};
 use serde_json::Map;
 
 use crate::sign::is_plain;
@@ -67,6 +67,8 @@ struct Sides {
     other_service: String,
     /// What the other side has instead.
     nearest: Option<String>,
+    /// What the subject was linked to before a change.
+    had: Option<String>,
 }
 
 impl Sides {
@@ -75,17 +77,24 @@ impl Sides {
         let nearest = finding.candidates.first().map(|place| &place.node);
         let other = finding.other_service.as_ref().or(nearest.and_then(|it| it.service.as_ref()));
         Self {
-            value: quoted(&subject.name),
+            value: quoted(title(subject)),
             service: subject.service.as_deref().map_or("this repository".to_owned(), quoted),
             other_service: other.map_or("this repository".to_owned(), |name| quoted(name)),
-            nearest: nearest.map(|node| quoted(&node.name)),
+            nearest: nearest.map(|node| quoted(title(node))),
+            had: finding.had.first().map(|place| quoted(title(&place.node))),
         }
     }
 
     fn diagnosis(&self, kind: DriftKind) -> String {
-        let Self { value, service, other_service: other, .. } = self;
+        let Self { value, service, other_service: other, nearest, had } = self;
+        let [nearest, had] = [nearest, had].map(|it| it.as_deref().unwrap_or("something else"));
         match kind {
-            DriftKind::NoRoute => format!("{service} sends {value}, and {other} has no such route"),
+            DriftKind::OtherRoute => {
+                format!("{service} sends {value}, which now reaches {nearest} in place of {had}")
+            }
+            DriftKind::NoSymbol => {
+                format!("{value} still uses {had}, which this change takes from it")
+            }
             DriftKind::WrongVerb => {
                 format!("{service} sends {value}, and {other} serves that path with another verb")
             }
@@ -98,31 +107,32 @@ impl Sides {
             DriftKind::NoProducer => {
                 format!("{service} listens for {value}, and nothing in {other} publishes it")
             }
+            _ => format!("{service} sends {value}, and {other} has no such route"),
         }
     }
 
     /// How to widen the receiver, and how to narrow the sender.
     fn fixes(&self, kind: DriftKind) -> (String, String) {
-        let Self { value, other_service: other, nearest, .. } = self;
+        let Self { value, other_service: other, nearest, had, .. } = self;
+        let serve = match had {
+            Some(had) if kind == DriftKind::NoSymbol => format!("restore {had}"),
+            _ => format!("serve {value} in {other}"),
+        };
         let or = |verb: &str, otherwise: &str| match nearest {
             Some(nearest) => format!("{verb} {nearest}"),
             None => otherwise.to_owned(),
         };
         match kind {
-            // Nothing is near enough to be what was meant.
-            DriftKind::NoRoute => (
-                format!("serve {value} in {other}"),
-                "send what it accepts, or remove the request".to_owned(),
-            ),
-            DriftKind::WrongVerb | DriftKind::NearMiss => {
-                (format!("serve {value} in {other}"), or("send", "remove the request"))
-            }
+            DriftKind::WrongVerb | DriftKind::NearMiss => (serve, or("send", "remove the request")),
+            DriftKind::NoSymbol => (serve, or("use", "remove the use")),
             DriftKind::NoListener => {
                 (format!("listen for {value}"), or("publish", "stop publishing"))
             }
             DriftKind::NoProducer => {
                 (or("listen for", "remove the listener"), format!("publish {value}"))
             }
+            // Nothing is near enough to be what was meant.
+            _ => (serve, "send what it accepts, or remove the request".to_owned()),
         }
     }
 }
@@ -130,15 +140,27 @@ impl Sides {
 fn locate(finding: &Finding, sides: &Sides) -> String {
     let (this, other, has) = match finding.kind {
         DriftKind::NoProducer => ("receiver", "sender", "publishes"),
+        DriftKind::NoSymbol => ("use", "symbol", "is now"),
         _ => ("sender", "receiver", "accepts"),
     };
     let places = std::iter::once(&finding.subject).chain(&finding.duplicates);
-    let offer = |it: &Place| format!("{} at {}", quoted(&it.node.name), place(&it.node));
+    let offer = |it: &Place| format!("{} at {}", quoted(title(&it.node)), place(&it.node));
     let offers = match finding.candidates.as_slice() {
         [] => format!("no {other} like it in {}", sides.other_service),
         candidates => format!("{other} {has} {}", list(candidates.iter().map(offer))),
     };
-    format!("{this} at {}; {offers}", list(places.map(|it| place(&it.node))))
+    let had = finding.had.first().map(|it| format!("; before the change, {}", offer(it)));
+    let places = list(places.map(|it| place(&it.node)));
+    format!("{this} at {places}; {offers}{}", had.unwrap_or_default())
+}
+
+/// A module is best known by its file, and a member with its type.
+fn title(node: &NodeRef) -> &str {
+    match node.symbol_kind {
+        Some(SymbolKind::Module) => &node.file,
+        Some(_) => &node.label,
+        None => &node.name,
+    }
 }
 
 /// The finding's own call, or the whole check where that call could not be shown unaltered.
@@ -147,6 +169,11 @@ fn verify(finding: &Finding, spelling: Spelling) -> String {
     let own = spelling.call(finding.verify.tool(), &args);
     if is_plain(&args) && own.len() <= LONGEST_VERIFY {
         return own;
+    }
+    let diff = Map::from_iter(args.into_iter().filter(|(name, _)| name == "diff"));
+    let whole = spelling.call(Tool::Check, &diff);
+    if is_plain(&diff) && whole.len() <= LONGEST_VERIFY {
+        return whole;
     }
     spelling.call(Tool::Check, &Map::new())
 }

@@ -124,12 +124,8 @@ impl Index {
         known: &Tree,
         suspects: &Suspects,
     ) -> Result<Changed> {
-        let same_config = known.folders.get("").is_some_and(|root| root.project == project.text);
-        if same_config && suspects.is_empty() {
-            return Ok(Vec::new());
-        }
         let scan = Scan { root: &self.root, home: self.home.folder(), project, known, suspects };
-        self.pool()?.install(|| scan.changed_folders())
+        scan.changed_folders(|| self.pool())
     }
 
     /// Whether changes are being watched for. If not, each refresh checks every file.

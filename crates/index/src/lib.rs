@@ -8,6 +8,7 @@
 
 mod diff;
 mod error;
+mod git;
 mod home;
 mod index;
 mod limits;
@@ -26,5 +27,7 @@ pub use home::INDEX_FOLDER;
 pub use index::{Index, Options, Refresh};
 pub use observer::{Observer, Phase};
 pub use roadsign_extract::use_mimalloc;
-pub use roadsign_store::{CallCounts, Content, Field, FileRecord, SkippedFolder, Snapshot, Totals};
+pub use roadsign_store::{
+    CallCounts, Comparison, Content, Field, FileRecord, SkippedFolder, Snapshot, Totals,
+};
 pub use roadsign_topology::{PROJECT_FILE, ProjectConfig};

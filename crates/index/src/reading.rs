@@ -51,13 +51,18 @@ pub fn text<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Unread> {
     })
 }
 
-/// The [`text`] of the file at `path` in the canonical `root`, unless a link or `..` leads to it.
-pub fn text_in(root: &Path, path: &str) -> Result<String, Unread> {
+/// The [`bytes`] of the file at `path` in the canonical `root`, unless a link or `..` leads to it.
+pub fn bytes_in(root: &Path, path: &str) -> Result<Vec<u8>, Unread> {
     let location: PathBuf = root.join(path).components().collect();
     if !location.starts_with(root) || location.canonicalize()? != location {
         return Err(Unread::Link);
     }
-    Ok(text(path, &bytes(&location, limits::LARGEST_FILE)?)?.into_owned())
+    bytes(&location, limits::LARGEST_FILE)
+}
+
+/// The [`text`] of those.
+pub fn text_in(root: &Path, path: &str) -> Result<String, Unread> {
+    Ok(text(path, &bytes_in(root, path)?)?.into_owned())
 }
 
 /// The decoded text of a file of rules, or nothing if there is no such file.

@@ -7,7 +7,7 @@ use roadsign_store::{Error as StoreError, Journal, Store, Transaction};
 use roadsign_topology::{ProjectConfig, ProjectError};
 
 use crate::stores::Absent;
-use crate::tree::{Changed, Suspects, Tree};
+use crate::tree::{Changed, Replaced, Suspects, Tree};
 use crate::update::{Known, Update};
 use crate::watch::Watcher;
 use crate::{Index, Observer, Refresh, Result, system};
@@ -133,12 +133,13 @@ impl Refresher<'_> {
             if transaction.follows() != known.generation {
                 return Err(StoreError::Damaged("two processes wrote it at once".into()).into());
             }
-            Update { root, config, rules, observer, transaction }.run(known, changed)
+            Update { root, replaced: &Replaced::new(), config, rules, observer, transaction }
+                .run(known, changed)
         })
     }
 }
 
-fn rules_of(config: &ProjectConfig) -> std::result::Result<Rules, ProjectError> {
+pub fn rules_of(config: &ProjectConfig) -> std::result::Result<Rules, ProjectError> {
     Rules::with_project(&config.text).map_err(|problem| ProjectError {
         line: problem.line.unwrap_or(1),
         message: problem.message,

@@ -15,6 +15,20 @@ pub struct Service {
     pub hosts: Vec<String>,
 }
 
+words! {
+    /// What a service is for.
+    ServiceRole {
+        /// A program that runs on its own.
+        Deployed = "deployed",
+        /// Code that others are built from.
+        Library = "library",
+        /// Scripts, build settings, documentation, examples or a development container.
+        Tooling = "tooling",
+        /// A project of tests or benchmarks.
+        Test = "test",
+    }
+}
+
 /// The service whose folder is nearest above `path`.
 pub fn service_of<'a>(services: &'a [Service], path: &str) -> Option<&'a Service> {
     let holds = |service: &&Service| {
@@ -26,12 +40,17 @@ pub fn service_of<'a>(services: &'a [Service], path: &str) -> Option<&'a Service
 
 words! {
     /// How two sides of a contract disagree.
+    #[non_exhaustive]
     DriftKind {
         NoRoute = "no-route",
         WrongVerb = "wrong-verb",
         NearMiss = "near-miss",
         NoListener = "no-listener",
         NoProducer = "no-producer",
+        /// A change makes a sender reach another route than it did.
+        OtherRoute = "other-route",
+        /// A change takes away a symbol that is still used.
+        NoSymbol = "no-symbol",
     }
 }
 

@@ -6,6 +6,7 @@
 //! Invariant: an answer depends on the graph and the files alone, never on the index's history,
 //! and nothing here writes. Source text comes only through [`Repository`].
 
+mod change;
 mod check;
 mod coverage;
 mod describe;
@@ -37,7 +38,6 @@ pub use check::{BASELINE_FILE, baseline};
 pub use coverage::coverage;
 pub use export::export;
 pub use repository::Repository;
-pub use roadsign_model::FileChange;
 
 use graph::Graph;
 
@@ -79,6 +79,7 @@ fn run(graph: &Graph, call: &Call, query: &Query) -> Outcome {
         Query::Uses { name, filter } => uses::answer(graph, call, name, filter),
         Query::DescribeAll { ids } => describe::all(graph, call, ids),
         Query::SearchExact { query, filter } => search::exact::answer(graph, call, query, filter),
+        Query::CheckDiff { diff, filter } => check::of_diff(graph, call, diff, filter),
         Query::Possible(query) => run(graph, call, query),
         _ => Err(Failure::new(ErrorCode::Internal, "this call is not about the graph").into()),
     }

@@ -1,6 +1,7 @@
 //! What a query needs that the index does not hold: source text, the baseline and git's diffs.
 
-use roadsign_model::{Diff, FileChange};
+use roadsign_model::{Diff, Failure};
+use roadsign_store::Comparison;
 
 /// The files behind an index.
 pub trait Repository {
@@ -10,6 +11,9 @@ pub trait Repository {
     /// The text of [`BASELINE_FILE`](crate::BASELINE_FILE), if there is one.
     fn baseline(&self) -> Result<Option<String>, String>;
 
-    /// The files that a diff changes, or why git could not say.
-    fn diff(&self, diff: &Diff) -> Result<Vec<FileChange>, String>;
+    /// The two ends of a diff, or why git could not give them.
+    fn compare(&self, diff: &Diff) -> Result<Comparison, Failure>;
+
+    /// The root's path from the top of its git repository, with a final slash unless it is empty.
+    fn place(&self) -> String;
 }

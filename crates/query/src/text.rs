@@ -33,6 +33,11 @@ impl Text {
         self.text[start..end].trim_end()
     }
 
+    /// All from the start of a line on.
+    pub fn starting_at(&self, number: u32) -> &str {
+        self.starts.get((number as usize).wrapping_sub(1)).map_or("", |&start| &self.text[start..])
+    }
+
     /// A line without its indent, and cut if it is long.
     pub fn quote(&self, number: u32) -> String {
         shortened(self.line(number).trim_start(), LONGEST_QUOTE)

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use roadsign_index::{Index, Snapshot};
-use roadsign_model::{Diff, FileChange};
+use roadsign_index::{Comparison, Index, Observer, Snapshot};
+use roadsign_model::{Diff, ErrorCode, Failure};
 use roadsign_query::{BASELINE_FILE, Repository};
+
+use crate::Error;
 
 pub(crate) struct Files<'a> {
     pub index: &'a Index,
     pub snapshot: &'a Snapshot,
+    pub observer: &'a dyn Observer,
 }
 
 impl Repository for Files<'_> {
@@ -25,8 +28,16 @@ impl Repository for Files<'_> {
         }
     }
 
-    fn diff(&self, diff: &Diff) -> Result<Vec<FileChange>, String> {
-        self.index.diff(diff.as_str()).map_err(|error| error.to_string())
+    fn compare(&self, diff: &Diff) -> Result<Comparison, Failure> {
+        self.index.compare(self.snapshot, diff.as_str(), self.observer).map_err(|error| match error
+        {
+            roadsign_index::Error::Git(why) => Failure::new(ErrorCode::Git, why),
+            other => Error::from(other).into(),
+        })
+    }
+
+    fn place(&self) -> String {
+        self.index.place_in_repository()
     }
 }
 

@@ -86,7 +86,11 @@ impl Workspace {
                     .map_err(Error::from)
             }),
             _ => self.read(observer, |snapshot| {
-                roadsign_query::answer(snapshot, &Files { index: &self.index, snapshot }, call)
+                roadsign_query::answer(
+                    snapshot,
+                    &Files { index: &self.index, snapshot, observer },
+                    call,
+                )
             })?,
         }
     }
@@ -157,7 +161,9 @@ impl Workspace {
 
     /// Writes every present finding of `check` to the baseline file, so that only new ones fail.
     pub fn accept_findings(&self, observer: &dyn Observer) -> Result<(), Error> {
-        let baseline = self.read(observer, roadsign_query::baseline)?;
+        let baseline = self.read(observer, |snapshot| {
+            roadsign_query::baseline(snapshot, &Files { index: &self.index, snapshot, observer })
+        })?;
         Ok(std::fs::write(baseline_path(self.root())?, baseline)?)
     }
 

@@ -4,7 +4,7 @@
 //! checksum: a flipped bit is an error that leads to a rebuild, never a wrong answer.
 
 use std::path::Path;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, Rows, params};
@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::layer::Layer;
 use crate::{Error, Result};
 
 /// How long to wait for SQLite's own locks. Writers queue on a lock of their own first, so these
@@ -91,11 +92,25 @@ pub enum Journal {
     Rollback,
 }
 
-/// One connection, which threads take turns on.
 #[derive(Debug)]
-pub struct Database(Mutex<Connection>);
+pub struct Database {
+    /// One connection, which threads take turns on.
+    connection: Arc<Mutex<Connection>>,
+    /// If there is one, it takes every write, and the connection's own transaction is left alone.
+    layer: Option<Layer>,
+}
 
 impl Database {
+    /// A database that starts out as this one is read now, and whose changes stay in memory.
+    pub fn layered(&self) -> Self {
+        let layer = self.layer.as_ref().map_or_else(Layer::default, Layer::copy);
+        Self { connection: Arc::clone(&self.connection), layer: Some(layer) }
+    }
+
+    pub fn layer(&self) -> Option<&Layer> {
+        self.layer.as_ref()
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         let database = Self::connect(path, OpenFlags::empty())?;
         database.execute("PRAGMA cache_size = -16384")?;
@@ -121,7 +136,7 @@ impl Database {
         let connection = Connection::open_with_flags(path, flags)?;
         connection.busy_timeout(PATIENCE)?;
         connection.set_prepared_statement_cache_capacity(6 * Table::ALL.len());
-        Ok(Self(Mutex::new(connection)))
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), layer: None })
     }
 
     /// Turns on the write-ahead log in the file at `path`, unless it does not work there.
@@ -137,6 +152,9 @@ impl Database {
 
     /// Empties the write-ahead log if it is long. SQLite alone never does while readers overlap.
     pub fn trim_log(&self) -> Result<()> {
+        if self.layer.is_some() {
+            return Ok(());
+        }
         let connection = self.lock();
         let pages: i64 =
             connection.query_row("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get(1))?;
@@ -150,14 +168,20 @@ impl Database {
     }
 
     fn lock(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn execute(&self, statements: &str) -> Result<()> {
+        if self.layer.is_some() {
+            return Ok(());
+        }
         Ok(self.lock().execute_batch(statements)?)
     }
 
     pub fn get(&self, table: Table, key: u64) -> Result<Option<Vec<u8>>> {
+        if let Some(row) = self.layer.as_ref().and_then(|layer| layer.get(table, key)) {
+            return Ok((!row.is_empty()).then(|| row.to_vec()));
+        }
         let connection = self.lock();
         let mut statement = connection.prepare_cached(&STATEMENTS[table as usize].get)?;
         let mut rows = statement.query([key as i64])?;
@@ -177,6 +201,10 @@ impl Database {
 
     /// Writes rows with different keys in one turn on the connection. An empty value deletes its row.
     pub fn put_all(&self, table: Table, mut rows: Vec<(u64, Vec<u8>)>) -> Result<()> {
+        if let Some(layer) = &self.layer {
+            layer.put_all(table, rows);
+            return Ok(());
+        }
         for (key, value) in rows.iter_mut().filter(|(_, value)| !value.is_empty()) {
             value.extend(checksum(*key, value));
         }
@@ -210,6 +238,13 @@ impl Database {
 
     /// Visits each row. `visit` must not use the database.
     pub fn scan(&self, table: Table, visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+        match &self.layer {
+            Some(layer) => layer.scan(table, |below| self.scan_file(table, below), visit),
+            None => self.scan_file(table, visit),
+        }
+    }
+
+    fn scan_file(&self, table: Table, visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
         let connection = self.lock();
         let mut statement = connection.prepare_cached(&STATEMENTS[table as usize].scan)?;
         visit_rows(table, statement.query([])?, visit)

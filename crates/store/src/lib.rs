@@ -9,10 +9,12 @@
 //! query is ever part of a statement.
 
 mod chunks;
+mod comparison;
 mod database;
 mod edge_types;
 mod error;
 mod file;
+mod layer;
 mod memo;
 mod omissions;
 mod postings;
@@ -23,6 +25,7 @@ mod store;
 mod transaction;
 
 pub use chunks::{Chunk, ChunkText, Chunks, Field, terms};
+pub use comparison::Comparison;
 pub use database::Journal;
 pub use edge_types::EdgeTypes;
 pub use error::{Error, Result};

@@ -5,10 +5,13 @@
 //! kept for later snapshots of the same generation.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use roadsign_model::mentions::Mentions;
-use roadsign_model::{Drift, Edge, FileKey, Node, NodeId, NodeKind, Service, Unresolved};
+use roadsign_model::{
+    Drift, Edge, FileKey, Node, NodeId, NodeKind, Service, ServiceRole, Unresolved,
+};
 use serde::de::DeserializeOwned;
 
 use crate::chunks::OpenSegments;
@@ -35,7 +38,7 @@ struct Decoded {
     head: Head,
     damage: Arc<OnceLock<Error>>,
     files: OnceLock<Arc<[Arc<FileRecord>]>>,
-    services: OnceLock<Vec<Service>>,
+    services: OnceLock<(Vec<Service>, Vec<ServiceRole>)>,
     drifts: OnceLock<Vec<Drift>>,
     central: OnceLock<Vec<(NodeId, u32)>>,
     chunks: OnceLock<Chunks>,
@@ -51,6 +54,10 @@ struct Decoded {
 impl Reader {
     pub fn new(database: Database) -> Self {
         Self { database: Arc::new(database), decoded: Arc::default(), segments: Arc::default() }
+    }
+
+    pub fn database(&self) -> Arc<Database> {
+        Arc::clone(&self.database)
     }
 }
 
@@ -74,9 +81,27 @@ impl Snapshot {
         let head: Option<Head> = reader.database.load(Table::Singles, Single::Head as u64)?;
         let head = head.ok_or_else(|| Error::damaged("it has no generation"))?;
         if head.generation != reader.decoded.head.generation {
-            reader.decoded = Arc::new(Decoded { head, ..Decoded::default() });
+            let damage = Arc::clone(&reader.decoded.damage);
+            reader.decoded = Arc::new(Decoded { head, damage, ..Decoded::default() });
         }
         Ok(Self { store, reader })
+    }
+
+    /// A reader of this generation that takes writes. Damage that it meets is this snapshot's too.
+    pub(crate) fn layered(&self) -> Reader {
+        Reader { database: Arc::new(self.reader.database.layered()), ..self.reader.clone() }
+    }
+
+    /// In a store [over](Store::over) a snapshot, the files whose graph may differ from the index's.
+    pub fn rewritten_files(&self) -> BTreeSet<FileKey> {
+        let Some(layer) = self.reader.database.layer() else { return BTreeSet::new() };
+        let rows = [Table::Nodes, Table::Edges].into_iter().flat_map(|table| layer.rows(table));
+        rows.map(|(key, _)| FileKey(key as u32)).collect()
+    }
+
+    /// Records damage that was met in its shelves.
+    pub fn report(&self, damage: Error) {
+        self.reader.decoded.damage.get_or_init(|| damage);
     }
 
     /// The first damage that a read met. If there is any, no answer of this snapshot counts.
@@ -86,7 +111,7 @@ impl Snapshot {
 
     fn or_empty<T: Default>(&self, result: Result<T>) -> T {
         result.unwrap_or_else(|error| {
-            self.reader.decoded.damage.get_or_init(|| error);
+            self.report(error);
             T::default()
         })
     }
@@ -158,6 +183,15 @@ impl Snapshot {
 
     /// The services.
     pub fn services(&self) -> &[Service] {
+        &self.services_and_roles().0
+    }
+
+    /// The role of each of [`Self::services`].
+    pub fn service_roles(&self) -> &[ServiceRole] {
+        &self.services_and_roles().1
+    }
+
+    fn services_and_roles(&self) -> &(Vec<Service>, Vec<ServiceRole>) {
         let load = || self.row(Table::Singles, Single::Services as u64);
         self.reader.decoded.services.get_or_init(load)
     }

@@ -20,6 +20,8 @@ struct Connections {
     path: PathBuf,
     readers: Mutex<Vec<Reader>>,
     writer: Mutex<Option<Arc<Database>>>,
+    /// The only reader of a store that lies [over](Store::over) a snapshot.
+    layered: Option<Reader>,
     /// The inodes of the file and its logs, as the first snapshot found them.
     inodes: OnceLock<[Option<u64>; 3]>,
 }
@@ -29,6 +31,14 @@ impl Store {
     pub fn at(path: &Path) -> Self {
         let path = path.to_owned();
         Self(Arc::new(Connections { path, ..Connections::default() }))
+    }
+
+    /// A store that starts out as `snapshot`, and keeps what is written to it in memory. It takes
+    /// no lock, its search index does not change, and it holds only while `snapshot` does.
+    pub fn over(snapshot: &Snapshot) -> Self {
+        let reader = snapshot.layered();
+        let writer = Mutex::new(Some(reader.database()));
+        Self(Arc::new(Connections { writer, layered: Some(reader), ..Connections::default() }))
     }
 
     /// The file's path.
@@ -58,6 +68,9 @@ impl Store {
 
     /// The latest generation. Drop it when a call ends: an open one keeps the log from shrinking.
     pub fn snapshot(&self) -> Result<Snapshot> {
+        if let Some(reader) = &self.0.layered {
+            return Snapshot::begin(self.clone(), reader.clone());
+        }
         let idle = lock(&self.0.readers).pop();
         let reader = match idle {
             Some(reader) => reader,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use roadsign_model::mentions::Mentions;
-use roadsign_model::{Drift, Edge, FileKey, Fragment, NodeId, Service};
+use roadsign_model::{Drift, Edge, FileKey, Fragment, NodeId, Service, ServiceRole};
 use rustc_hash::FxHashSet;
 
 use crate::chunks::ChunkWriter;
@@ -186,9 +186,14 @@ impl Transaction {
         self.chunks.flush_while(is_spare)
     }
 
-    /// Replaces the services and the drifts between them.
-    pub fn put_topology(&self, services: &[Service], drifts: &[Drift]) -> Result<()> {
-        self.database.save(Table::Singles, Single::Services as u64, services)?;
+    /// Replaces the services, their roles, and the drifts between them.
+    pub fn put_topology(
+        &self,
+        services: &[Service],
+        roles: &[ServiceRole],
+        drifts: &[Drift],
+    ) -> Result<()> {
+        self.database.save(Table::Singles, Single::Services as u64, &(services, roles))?;
         self.database.save(Table::Singles, Single::Drifts as u64, drifts)
     }
 

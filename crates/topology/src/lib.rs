@@ -26,7 +26,7 @@ mod tests;
 mod url;
 
 use roadsign_facts::config::ConfigFile;
-use roadsign_model::Service;
+use roadsign_model::{Service, ServiceRole};
 
 pub use draft::{
     BindingDraft, Broker, Drafts, Endpoint, HOLE, Link, Matches, OpenMount, ProxyDraft,
@@ -110,6 +110,13 @@ impl Topology {
     /// The services, sorted by name.
     pub fn services(&self) -> &[Service] {
         &self.services
+    }
+
+    /// The role of each of [`Self::services`].
+    pub fn service_roles(&self) -> Vec<ServiceRole> {
+        let mut parts: Vec<_> = self.parts.iter().map(|(_, part)| part).collect();
+        parts.sort_by_key(|part| &part.name);
+        parts.into_iter().map(|part| part.role).collect()
     }
 
     /// What `roadsign.toml` states.

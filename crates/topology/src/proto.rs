@@ -29,8 +29,13 @@ impl ProtoService {
     pub fn method_path(&self, spelled: &str) -> Option<String> {
         let letters = |name: &str| name.replace('_', "").to_ascii_lowercase();
         let method = self.methods.iter().find(|method| letters(method) == letters(spelled))?;
+        Some(self.path_of(method))
+    }
+
+    /// The path that a method of this name has or would have.
+    pub fn path_of(&self, method: &str) -> String {
         let dot = if self.package.is_empty() { "" } else { "." };
-        Some(format!("/{}{dot}{}/{method}", self.package, self.name))
+        format!("/{}{dot}{}/{method}", self.package, self.name)
     }
 
     /// The HTTP routes that grpc-gateway and its like make for `method`.
@@ -66,6 +71,12 @@ impl Protos {
             }
         }
         protos
+    }
+
+    /// Whether some service has the method at `path`.
+    pub(crate) fn declares(&self, path: &str) -> bool {
+        let method = crate::paths::name(path);
+        self.0.iter().any(|service| service.method_path(method).is_some_and(|own| own == path))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -29,6 +29,12 @@ impl Url {
             .split_once("//")
             .filter(|(scheme, _)| scheme.is_empty() || (*scheme == first && scheme.ends_with(':')));
         match after_scheme {
+            // No page asks for `//api/orders`: it is a path after a base that ends in a slash.
+            Some(("", rest))
+                if !rest.split('/').next().is_some_and(|it| it.contains(['.', ':', HOLE])) =>
+            {
+                Self { base: Base::Unknown, path: clean_path(rest) }
+            }
             Some((_, rest)) => Self::from_authority(rest),
             None if looks_like_host(first) => Self::from_authority(text),
             None if first.starts_with(HOLE) => {
@@ -100,6 +106,8 @@ mod tests {
             ("http://cart{}", "cart", "/{}"),
             ("http://{}/a", "", "/a"),
             ("{}a/b", "", "/a/b"),
+            ("//cdn.example/a", "cdn.example", "/a"),
+            ("//api/a", "", "/api/a"),
             ("./a/b#c", "", "/a/b"),
             ("/go/http://a/b", "", "/go/http:/a/b"),
         ] {

@@ -1,4 +1,4 @@
-//! The little that is needed of Go modules and Gradle scripts.
+//! The little that is needed of Go modules, Gradle scripts and .NET projects.
 
 use roadsign_facts::config::Setting;
 
@@ -44,4 +44,17 @@ pub(super) fn gradle(text: &str) -> Setting {
     }
     entries.push(("projects".to_owned(), list(1, projects)));
     map(1, entries)
+}
+
+/// `Sdk` and `OutputType` are scalars. A project that is not well-formed still marks its folder.
+pub(super) fn dotnet(text: &str) -> Setting {
+    let Ok(document) = roxmltree::Document::parse(text) else { return map(1, Vec::new()) };
+    let output = document.descendants().find(|it| it.has_tag_name("OutputType"));
+    let values = [
+        ("Sdk", document.root_element().attribute("Sdk")),
+        ("OutputType", output.and_then(|it| it.text())),
+    ];
+    let entry =
+        |(key, value): (&str, Option<&str>)| Some((key.to_owned(), scalar(1, value?.trim())));
+    map(1, values.into_iter().filter_map(entry).collect())
 }

@@ -43,6 +43,7 @@ pub fn parse(path: &str, text: &str) -> ConfigFile {
         ConfigSyntax::GoMod => Ok(build::go_mod(text)),
         ConfigSyntax::Dockerfile => Ok(dockerfile::parse(text)),
         ConfigSyntax::Proto => Ok(proto::parse(text)),
+        ConfigSyntax::Marker if path.ends_with("proj") => Ok(build::dotnet(text)),
         ConfigSyntax::Marker => Ok(map(1, Vec::new())),
     };
     match document {

@@ -139,10 +139,16 @@ fn entries(payload: &Payload) -> Option<&[Entry]> {
 
 pub(crate) fn describe_subject(payload: &Payload) -> Option<Vec<Call>> {
     let Body::Report(report) = &payload.body else { return None };
-    Some(vec![describe(report.results.first()?.subject.node.id)])
+    describe_present(&report.results.first()?.subject.node)
 }
 
 pub(crate) fn describe_candidate(payload: &Payload) -> Option<Vec<Call>> {
     let Body::Report(report) = &payload.body else { return None };
-    Some(vec![describe(report.results.first()?.candidates.first()?.node.id)])
+    describe_present(&report.results.first()?.candidates.first()?.node)
+}
+
+/// A diff can name a node that the working tree does not have, which then has no edges.
+fn describe_present(node: &NodeRef) -> Option<Vec<Call>> {
+    let is_present = !node.edges.incoming.is_empty() || !node.edges.outgoing.is_empty();
+    is_present.then(|| vec![describe(node.id)])
 }

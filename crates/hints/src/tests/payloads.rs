@@ -236,6 +236,7 @@ pub fn overview(drift: u32, results: Vec<Entry>) -> Payload {
         languages: vec![],
         routes: 0,
         drift,
+        drift_errors: 0,
         results,
     };
     payload("overview", json!({"scope": "src"}), Body::Overview(overview))
@@ -250,6 +251,7 @@ pub fn finding(kind: DriftKind) -> Finding {
     let side = |id: &str, name: &str, service: &str| {
         let mut side = place(id);
         side.node.name = name.to_owned();
+        side.node.edges.incoming.push(EdgeType::Declares);
         side.node.file = format!("{service}/orders.ts");
         side.node.service = Some(service.to_owned());
         side
@@ -261,12 +263,14 @@ pub fn finding(kind: DriftKind) -> Finding {
         subject: side("client:1", "PUT /orders", "web"),
         other_service: Some("api".to_owned()),
         duplicates: vec![],
+        had: vec![],
+        anchor: Default::default(),
         candidates: vec![side("route:2", "POST /orders", "api")],
         verify: call("check", json!({"filter": {"service": "web"}})),
     }
 }
 
 pub fn report(results: Vec<Finding>) -> Payload {
-    let report = Report { results, errors: 0, notes: 0, accepted: 0, outdated: 0, senders: 1 };
+    let report = Report { results, senders: 1, ..Report::default() };
     payload("check", json!({}), Body::Report(report))
 }

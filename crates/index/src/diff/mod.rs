@@ -1,145 +1,90 @@
-//! What a git diff changes: lines of the files as they are now, and the symbols of the old texts.
+//! The graphs before and after a git diff.
+//!
+//! Each is the index after an ordinary update, which reads the diff's files from git and writes
+//! to memory. So it costs what the same edit would, and equals a fresh index of that version.
 
-mod git;
+mod edits;
+mod lines;
 
-use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use roadsign_extract::{Extractor, FileClass, classify};
-use roadsign_facts::FileFacts;
-use roadsign_link::{Evaluator, FactSource, FileId, Layout, SourceFile, link_file};
-use roadsign_model::{Detail, FileChange, FileKey, Lines, OldSymbol};
-use similar::{Algorithm, DiffOp, DiffTag};
+use roadsign_store::{Comparison, Snapshot, Store};
+use roadsign_topology::{PROJECT_FILE, ProjectConfig};
 
-use self::git::{Git, Side};
-use crate::panics::guarded;
-use crate::{Index, Result, reading};
-
-/// After this long, what is left of two texts counts as changed throughout.
-const COMPARISON_TIME: Duration = Duration::from_secs(1);
-
-/// A changed file's texts.
-struct Texts {
-    change: FileChange,
-    new: String,
-    /// The file in the working tree, where that may differ from `new`.
-    current: Option<String>,
-}
+use self::edits::{Edit, Edits};
+use crate::refresh::rules_of;
+use crate::tree::{Replaced, Tree};
+use crate::update::{Known, Update};
+use crate::{Error, Index, Observer, Result, git};
 
 impl Index {
-    /// The files that a diff changes. `spec` is `worktree` (all that is not committed, new files
-    /// included), `staged`, a range such as `main..HEAD`, or a commit to compare the files with.
-    pub fn diff(&self, spec: &str) -> Result<Vec<FileChange>> {
-        let git = Git::new(self.root())?;
-        let mut blobs = git.blobs()?;
-        let current = |side: &Side| reading::text_in(self.root(), &side.path).unwrap_or_default();
-        let mut text = |side: &Option<Side>| -> Result<String> {
-            Ok(match side {
-                Some(Side { path, blob: Some(blob) }) => {
-                    reading::text(path, &blobs.read(blob)?).unwrap_or_default().into_owned()
-                }
-                Some(side) => current(side),
-                None => String::new(),
-            })
-        };
-        let mut files = Vec::new();
-        for (old, new) in git.pairs(spec)? {
-            let [old_path, new_path] =
-                [&old, &new].map(|side| side.as_ref().map(|it| it.path.clone()));
-            let change =
-                FileChange { old_path, new_path, old_text: text(&old)?, ..FileChange::default() };
-            let current = new.as_ref().filter(|side| side.blob.is_some()).map(current);
-            files.push(Texts { change, new: text(&new)?, current });
+    /// Compares the two ends of `spec`: `worktree` (all that is not committed, new files included),
+    /// `staged`, a range such as `main..HEAD`, or a commit and the files as they are.
+    pub fn compare(
+        &self,
+        snapshot: &Snapshot,
+        spec: &str,
+        observer: &dyn Observer,
+    ) -> Result<Comparison> {
+        let compared = self.pool()?.install(|| self.both_ends(snapshot, spec, observer));
+        if let Err(Error::Store(damage @ roadsign_store::Error::Damaged(_))) = &compared {
+            snapshot.report(damage.clone());
         }
-        // Git goes by time stamps for the working tree, so it names files that are the same.
-        files.retain(|file| {
-            file.change.old_path != file.change.new_path || file.change.old_text != file.new
+        compared
+    }
+
+    /// The root's path from the top of its repository, with a final slash unless it is empty.
+    pub fn place_in_repository(&self) -> String {
+        let top = git::checkout_around(self.root()).map_or(self.root(), |(top, _)| top);
+        let folders = self.root().iter().skip(top.iter().count());
+        folders.map(|name| name.to_string_lossy() + "/").collect()
+    }
+
+    fn both_ends(&self, now: &Snapshot, spec: &str, observer: &dyn Observer) -> Result<Comparison> {
+        let mut known = Known::new(now.generation(), Tree::load(now.shelves())?);
+        let nested: Vec<_> = known.tree.checkouts().filter(|top| !top.is_empty()).collect();
+        let Edits { changed, later, uncompared } = edits::gather(self.root(), &nested, spec)?;
+        let [(changed, changes), (later, since)] = [changed, later].map(|edits| {
+            let real = edits.into_par_iter().filter_map(|it| lines::change(&it).map(|by| (it, by)));
+            real.unzip::<_, _, Vec<_>, Vec<_>>()
         });
-        Ok(self.pool()?.install(|| files.into_par_iter().map(Texts::compare).collect()))
+        let mut config = self.config()?;
+        let mut undo =
+            |from: &Snapshot, edits| self.undo(from, edits, &mut known, &mut config, observer);
+        let head = (!later.is_empty()).then(|| undo(now, later)).transpose()?;
+        let base = undo(head.as_ref().unwrap_or(now), changed)?;
+        Ok(Comparison { changes, base, head, later: since, uncompared })
     }
-}
 
-impl Texts {
-    fn compare(self) -> FileChange {
-        let Self { mut change, new, current } = self;
-        let edits = compare_lines(&change.old_text, &new);
-        let moves = current.map(|current| compare_lines(&new, &current)).unwrap_or_default();
-        for edit in edits.iter().filter(|edit| edit.tag() != DiffTag::Equal) {
-            change.old_lines.extend(counted_from_one(edit.old_range()));
-            change.new_lines.extend(counted_from_one(moved(edit.new_range(), &moves)));
+    /// The graph as it was before `edits` led to `from`. `known` and `config` go back with it.
+    fn undo(
+        &self,
+        from: &Snapshot,
+        edits: Vec<Edit>,
+        known: &mut Known,
+        config: &mut ProjectConfig,
+        observer: &dyn Observer,
+    ) -> Result<Snapshot> {
+        let (old, new): (Vec<_>, Vec<_>) = edits.into_iter().map(|it| (it.old, it.new)).unzip();
+        let mut files: Replaced = BTreeMap::new();
+        files.extend(new.into_iter().flatten().map(|version| (version.path, None)));
+        files.extend(old.into_iter().flatten().map(|version| (version.path, Some(version.bytes))));
+        // A change that mends the settings is judged by the mended ones.
+        if let Some(earlier) = files.get(PROJECT_FILE).and_then(|it| settings(it.as_deref())) {
+            *config = earlier;
         }
-        let symbols = change
-            .old_path
-            .as_deref()
-            .and_then(|path| guarded(|| symbols(path, &change.old_text)).ok()?);
-        FileChange { old_symbols: symbols.unwrap_or_default(), ..change }
+        let (store, rules) = (Store::over(from), &rules_of(config)?);
+        let changed = known.tree.folders_with(&files, config);
+        let (root, transaction) = (self.root(), store.begin()?);
+        Update { root, replaced: &files, config, rules, observer, transaction }
+            .run(known, changed)?;
+        Ok(store.snapshot()?)
     }
 }
 
-fn compare_lines(old: &str, new: &str) -> Vec<DiffOp> {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    similar::capture_diff_slices_deadline(
-        Algorithm::Patience,
-        &old,
-        &new,
-        Some(Instant::now() + COMPARISON_TIME),
-    )
-}
-
-/// Where some lines are after later edits.
-fn moved(lines: Range<usize>, later: &[DiffOp]) -> Range<usize> {
-    let place = |line: usize| match later.iter().find(|edit| edit.old_range().contains(&line)) {
-        Some(&DiffOp::Equal { old_index, new_index, .. }) => {
-            line - old_index + new_index..line - old_index + new_index + 1
-        }
-        Some(edit) => edit.new_range(),
-        None => line..line + 1,
-    };
-    if lines.is_empty() { lines } else { place(lines.start).start..place(lines.end - 1).end }
-}
-
-fn counted_from_one(lines: Range<usize>) -> Option<Lines> {
-    (!lines.is_empty()).then_some(Lines { first: lines.start as u32 + 1, last: lines.end as u32 })
-}
-
-struct Alone(FileFacts);
-
-impl FactSource for Alone {
-    fn facts(&self, _: FileId) -> Option<&FileFacts> {
-        Some(&self.0)
-    }
-}
-
-/// The symbols of a text, named as the index names them, by linking it as a project of one file.
-fn symbols(path: &str, text: &str) -> Option<Vec<OldSymbol>> {
-    let FileClass::Source(dialect) = classify(path) else { return None };
-    let facts = Extractor::new().source(dialect, text).ok()?;
-    let file = SourceFile {
-        path: path.into(),
-        key: FileKey(0),
-        language: facts.language,
-        header: facts.header.clone(),
-    };
-    let (layout, source) = (Layout::new(vec![file], &[]), Alone(facts));
-    let nodes = link_file(&mut Evaluator::new(&layout, &source), FileId(0), &[]).fragment.nodes;
-    let mut symbols = nodes.into_iter().filter_map(|node| match node.detail {
-        Detail::Symbol(symbol) => Some((node.name, node.end_line, symbol)),
-        _ => None,
-    });
-    // A Java or Go module's qualified name is its package's and then the file's.
-    let (file_name, _, module) = symbols.next()?;
-    let package = module.fqn.strip_suffix(&file_name).unwrap_or(&module.fqn);
-    let old = symbols.map(|(name, last, symbol)| OldSymbol {
-        name,
-        label: symbol
-            .fqn
-            .strip_prefix(package)
-            .unwrap_or(&symbol.fqn)
-            .trim_start_matches('.')
-            .into(),
-        kind: symbol.kind,
-        lines: Lines { first: symbol.first_line, last },
-    });
-    Some(old.collect())
+fn settings(bytes: Option<&[u8]>) -> Option<ProjectConfig> {
+    let Some(bytes) = bytes else { return Some(ProjectConfig::default()) };
+    let config = ProjectConfig::parse(&roadsign_extract::text::decode(bytes)?).ok()?;
+    rules_of(&config).is_ok().then_some(config)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use roadsign_extract::{FileClass, classify};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Kind;
+use super::{Kind, Replaced};
 use crate::limits;
 use crate::reading::{self, Unread};
 
@@ -20,10 +20,15 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn read(root: &Path, path: &str, kind: Kind) -> Self {
+    pub fn read(root: &Path, replaced: &Replaced, path: &str, kind: Kind) -> Self {
         let class = classify(path);
+        let largest = limits::largest(class);
         let read = match kind {
-            Kind::Read => reading::bytes(&root.join(path), limits::largest(class)),
+            Kind::Read => match replaced.get(path) {
+                Some(Some(bytes)) if bytes.len() as u64 > largest => Err(Unread::TooLarge(largest)),
+                Some(Some(bytes)) => Ok(bytes.clone()),
+                _ => reading::bytes(&root.join(path), largest),
+            },
             Kind::PathOnly => Ok(Vec::new()),
             Kind::Link => Err(Unread::Link),
             Kind::Special => Err(Unread::Special),

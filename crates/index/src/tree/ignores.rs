@@ -1,6 +1,6 @@
 //! Decides what is left out of the index.
 //!
-//! Only files inside the root have a say, so that two machines index the same tree alike: no
+//! Only rules inside the root have a say, so that two machines index the same tree alike: no
 //! global ignore file, and none of a parent folder. A folder is never left out for a name that
 //! source could have, such as `build` or `vendor`, but only for what it is seen to hold.
 
@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::{INDEX_FOLDER, reading};
+use crate::{INDEX_FOLDER, git};
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
@@ -22,12 +22,25 @@ pub struct Ignores<'a> {
     /// The length of the path of the folder that the patterns are relative to.
     prefix: usize,
     patterns: &'a str,
+    /// Whether `{a,b}` is a choice. To git it is plain text.
+    has_choices: bool,
     compiled: OnceLock<Gitignore>,
 }
 
 impl<'a> Ignores<'a> {
     pub fn new(above: Option<&'a Self>, folder: &str, patterns: &'a str) -> Self {
-        Self { above, prefix: folder.len(), patterns, compiled: OnceLock::new() }
+        Self {
+            above,
+            prefix: folder.len(),
+            patterns,
+            has_choices: false,
+            compiled: OnceLock::new(),
+        }
+    }
+
+    /// The patterns of `exclude` in `roadsign.toml`.
+    pub fn excluding(patterns: &'a str) -> Self {
+        Self { has_choices: true, ..Self::new(None, "", patterns) }
     }
 
     /// Whether the nearest pattern that fits `path` ignores it.
@@ -45,11 +58,27 @@ impl<'a> Ignores<'a> {
             let mut builder = GitignoreBuilder::new(".");
             for line in self.patterns.lines() {
                 // Git too passes over a pattern that it cannot read.
-                let _ = builder.add_line(None, line);
+                let line = if self.has_choices { line.into() } else { with_plain_braces(line) };
+                let _ = builder.add_line(None, &line);
             }
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         })
     }
+}
+
+fn with_plain_braces(pattern: &str) -> String {
+    let (mut plain, mut is_escaped, mut in_class) = (String::new(), false, false);
+    for letter in pattern.chars() {
+        match letter {
+            _ if is_escaped => {}
+            '{' | '}' if !in_class => plain.push('\\'),
+            '[' | ']' => in_class = letter == '[',
+            _ => {}
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+        plain.push(letter);
+    }
+    plain
 }
 
 /// Whether a name is left out without a word: it is no part of anybody's work.
@@ -96,7 +125,6 @@ fn is_second_checkout(root: &Path, folder: &Path) -> bool {
 
 /// The repository that a linked worktree belongs to.
 fn shared_git_folder(worktree: &Path) -> Option<PathBuf> {
-    let link = reading::rules(&worktree.join(".git")).ok()?;
-    let own = worktree.join(link.strip_prefix("gitdir:")?.trim());
+    let own = git::git_folder(worktree)?;
     own.parent().filter(|parent| parent.ends_with("worktrees"))?.parent()?.canonicalize().ok()
 }

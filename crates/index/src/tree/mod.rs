@@ -2,8 +2,10 @@
 
 mod contents;
 mod ignores;
+mod replaced;
 mod scan;
 mod stamp;
+mod tracking;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,9 +16,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use contents::Contents;
+pub use replaced::Replaced;
 pub use scan::{Changed, Scan, Suspects};
 pub use stamp::Stamp;
 
+use self::tracking::Checkout;
 use crate::Result;
 
 /// Every folder that was visited, by its path with a final slash. The root's path is empty.
@@ -32,6 +36,11 @@ pub struct Folder {
     pub skipped: Option<String>,
     /// Its `.gitignore`.
     pub ignores: Option<(Stamp, String)>,
+    pub checkout: Option<Checkout>,
+    /// Whether an ignore rule fits any of its names, so that it matters what git tracks.
+    pub has_ignored: bool,
+    /// Its folders that are ignored, and are visited only for what git tracks in them.
+    pub tracked_only: Vec<String>,
     /// For the root, the text of `roadsign.toml`.
     pub project: String,
     /// The names of its folders that are not ignored, sorted.
@@ -74,7 +83,9 @@ impl Folder {
     /// Whether `new`, which is at `path`, differs from this in nothing but stamps.
     pub fn holds_same(&self, new: &Self, root: &Path, path: &str) -> bool {
         let same = |(old, new): (&Entry, &Entry)| {
-            let read = || Contents::read(root, &[path, &new.name].concat(), new.kind).hash;
+            let read = || {
+                Contents::read(root, &Replaced::new(), &[path, &new.name].concat(), new.kind).hash
+            };
             old.name == new.name && old.hash == Some(new.hash.unwrap_or_else(read))
         };
         (&self.folders, &self.project, self.files.len())

@@ -11,12 +11,14 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use roadsign_extract::{FileClass, classify};
 use roadsign_model::FileKey;
 use roadsign_topology::ProjectConfig;
 
 use super::ignores::{self, IGNORE_FILE, Ignores};
+use super::tracking::{Checkout, Tracked};
 use super::{Entry, Folder, Kind, Stamp, Tree};
 use crate::limits::DEEPEST_FOLDER;
 use crate::panics::lock;
@@ -64,6 +66,9 @@ pub struct Scan<'a> {
 struct Walk<'a> {
     scan: &'a Scan<'a>,
     excluded: Ignores<'a>,
+    suspects: Suspects,
+    /// The folders to list whatever their stamps say.
+    retracked: BTreeSet<String>,
     now: i128,
     changed: Mutex<Changed>,
 }
@@ -72,6 +77,9 @@ struct Walk<'a> {
 #[derive(Clone, Copy)]
 struct Above<'a> {
     ignores: Option<&'a Ignores<'a>>,
+    tracked: Option<&'a Tracked>,
+    /// Whether this is an ignored folder, of which only the tracked files count.
+    tracked_only: bool,
     /// Whether patterns that apply here have changed.
     new_rules: bool,
     depth: usize,
@@ -79,16 +87,26 @@ struct Above<'a> {
 
 impl Scan<'_> {
     /// The folders that are new, differ, or have a file to read.
-    pub fn changed_folders(&self) -> Result<Changed> {
-        let exclude = self.project.exclude.join("\n");
-        let walk = Walk {
-            scan: self,
-            excluded: Ignores::new(None, "", &exclude),
-            now: system::nanoseconds(SystemTime::now()),
-            changed: Mutex::default(),
-        };
+    pub fn changed_folders<'p>(
+        &self,
+        pool: impl FnOnce() -> Result<&'p ThreadPool>,
+    ) -> Result<Changed> {
+        let now = system::nanoseconds(SystemTime::now());
+        let retracked = self.known.retracked(self.root, now);
         let new_rules = self.known.folders.get("").is_none_or(|it| it.project != self.project.text);
-        let visited = walk.visit("", Above { ignores: None, new_rules, depth: 0 });
+        let suspects = match self.suspects {
+            Suspects::All => Suspects::All,
+            Suspects::These(paths) => Suspects::These(paths | &retracked),
+        };
+        if suspects.is_empty() && !new_rules {
+            return Ok(Vec::new());
+        }
+        let exclude = self.project.exclude.join("\n");
+        let (excluded, changed) = (Ignores::excluding(&exclude), Mutex::default());
+        let walk = Walk { scan: self, excluded, suspects, retracked, now, changed };
+        let above =
+            Above { ignores: None, tracked: None, tracked_only: false, new_rules, depth: 0 };
+        let visited = pool()?.install(|| walk.visit("", above));
         visited.map_err(|source| Error::Root { path: self.root.to_owned(), source })?;
         Ok(walk.changed.into_inner().unwrap_or_default())
     }
@@ -99,7 +117,7 @@ impl Walk<'_> {
     fn visit(&self, path: &str, above: Above<'_>) -> io::Result<()> {
         let old = self.scan.known.folders.get(path);
         let new = match old {
-            Some(_) if !above.new_rules && !self.scan.suspects.include(path) => None,
+            Some(_) if !above.new_rules && !self.suspects.include(path) => None,
             _ => match self.examine(path, old, above) {
                 Err(error) if !path.is_empty() => {
                     Some(skipped(format!("unreadable: {}", error.kind())))
@@ -108,14 +126,21 @@ impl Walk<'_> {
             },
         };
         let Some(folder) = new.as_ref().or(old) else { return Ok(()) };
-        let new_rules = above.new_rules || old.map(patterns) != Some(patterns(folder));
-        if new.is_some() || new_rules || self.scan.suspects.lie_below(path) {
+        let rules = |folder: &'_ Folder| (patterns(folder).to_owned(), folder.checkout.is_some());
+        let new_rules = above.new_rules || new.is_some() && old.map(rules) != Some(rules(folder));
+        if new.is_some() || new_rules || self.suspects.lie_below(path) {
             let ignores = Ignores::new(above.ignores, path, patterns(folder));
-            let above = Above { ignores: Some(&ignores), new_rules, depth: above.depth + 1 };
-            folder
-                .folders
-                .par_iter()
-                .try_for_each(|name| self.visit(&[path, name, "/"].concat(), above))?;
+            let own = folder.checkout.map(|it| Tracked::new(self.scan.root, path, it));
+            folder.folders.par_iter().try_for_each(|name| {
+                let above = Above {
+                    ignores: Some(&ignores),
+                    tracked: own.as_ref().or(above.tracked),
+                    tracked_only: folder.tracked_only.binary_search(name).is_ok(),
+                    new_rules,
+                    depth: above.depth + 1,
+                };
+                self.visit(&[path, name, "/"].concat(), above)
+            })?;
         }
         if let Some(new) = new.filter(|new| Some(new) != old) {
             lock(&self.changed).push((path.to_owned(), new));
@@ -142,6 +167,7 @@ impl Walk<'_> {
         let same_names = old.filter(|old| {
             system::FOLDERS_HAVE_STAMPS
                 && !above.new_rules
+                && !self.retracked.contains(path)
                 && old.stamp.vouches_for(stamp)
                 && old
                     .ignores
@@ -208,7 +234,13 @@ impl Walk<'_> {
                 Some((stamp, reading::rules(&location.join(IGNORE_FILE)).unwrap_or_default()));
         }
 
+        if path.is_empty() || entries.iter().any(|(name, _)| name == ".git") {
+            folder.checkout = Checkout::at(self.scan.root, path, self.now);
+        }
+        let own = folder.checkout.map(|it| Tracked::new(self.scan.root, path, it));
+        let tracked = own.as_ref().or(above.tracked);
         let ignores = Ignores::new(above.ignores, path, patterns(&folder));
+        let (mut has_ignored, mut tracked_only) = (false, Vec::new());
         let (mut folders, mut files) = (Vec::new(), Vec::new());
         for (exact, entry) in &entries {
             // An entry with no type has gone since it was listed.
@@ -216,11 +248,16 @@ impl Walk<'_> {
             let name = exact.to_string_lossy();
             let whole = [path, &name].concat();
             let is_folder = file_type.is_dir();
-            if ignores::is_invisible(&name)
-                || self.excluded.ignores(&whole, is_folder)
-                || ignores.ignores(&whole, is_folder)
-            {
+            if ignores::is_invisible(&name) || self.excluded.ignores(&whole, is_folder) {
                 continue;
+            }
+            if above.tracked_only && own.is_none() || ignores.ignores(&whole, is_folder) {
+                let may_count = ignores::skipped_by_name(&name).is_none();
+                has_ignored |= may_count;
+                if !may_count || !tracked.is_some_and(|tracked| tracked.holds(&whole)) {
+                    continue;
+                }
+                tracked_only.extend(is_folder.then(|| name.to_string()));
             }
             let kind = match exact.to_str() {
                 None => Kind::Misnamed,
@@ -236,10 +273,11 @@ impl Walk<'_> {
             files.push(self.entry(name.into_owned(), kind, entry, old));
         }
         folders.sort_unstable();
+        tracked_only.sort_unstable();
         files.sort_unstable_by(|a, b| (&a.name, a.kind as u8).cmp(&(&b.name, b.kind as u8)));
         // Two names that are not Unicode can read alike.
         files.dedup_by(|a, b| a.name == b.name);
-        Ok(Folder { folders, files, ..folder })
+        Ok(Folder { folders, files, has_ignored, tracked_only, ..folder })
     }
 
     fn entry(&self, name: String, kind: Kind, found: &DirEntry, old: Option<&Folder>) -> Entry {

@@ -99,7 +99,8 @@ impl Update<'_> {
 
     fn read_one(&self, extractor: &mut Extractor, task: &Task) -> Result<Outcome> {
         let class = classify(&task.path);
-        let Contents { bytes, hash, try_again } = Contents::read(self.root, &task.path, task.kind);
+        let Contents { bytes, hash, try_again } =
+            Contents::read(self.root, self.replaced, &task.path, task.kind);
         let mut outcome = Outcome { try_again, ..Outcome::new(task, Some(hash)) };
         if !outcome.changed {
             return Ok(outcome);

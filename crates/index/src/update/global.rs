@@ -198,7 +198,11 @@ impl Update<'_> {
             join(inputs, &summaries, &mut lock(&project.joined))
         });
         incoming.failure.into_inner().map_or(Ok(()), Err)?;
-        self.transaction.put_topology(topology.services(), &joined.drifts)?;
+        self.transaction.put_topology(
+            topology.services(),
+            &topology.service_roles(),
+            &joined.drifts,
+        )?;
 
         let mut overlays = BTreeMap::<_, Overlay>::new();
         for (file, handlers) in joined.handlers {

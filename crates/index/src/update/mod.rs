@@ -24,7 +24,7 @@ use self::global::Global;
 use self::plan::Plan;
 pub use self::project::Project;
 use crate::observer::proceed;
-use crate::tree::{Changed, Stamp, Tree};
+use crate::tree::{Changed, Replaced, Stamp, Tree};
 use crate::{Observer, Phase, Refresh, Result};
 
 /// What is kept in memory of one generation, so that the next update need not load it.
@@ -44,6 +44,7 @@ impl Known {
 /// An update in progress.
 pub struct Update<'a> {
     pub root: &'a Path,
+    pub replaced: &'a Replaced,
     pub config: &'a ProjectConfig,
     pub rules: &'a Rules,
     pub observer: &'a dyn Observer,

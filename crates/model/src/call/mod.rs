@@ -56,7 +56,7 @@ impl From<NodeKind> for FindKind {
     }
 }
 
-/// Which changes `impact` starts from.
+/// Which changes `impact` and `check` start from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Diff {
     /// Everything not yet committed, untracked files included.
@@ -149,6 +149,11 @@ pub enum Query {
         query: String,
         filter: Filter,
     },
+    /// `check` with `diff`.
+    CheckDiff {
+        diff: Diff,
+        filter: Filter,
+    },
     /// The same call with `possible`, which lists its possible lines alone.
     Possible(Box<Query>),
 }
@@ -165,7 +170,7 @@ impl Query {
             Self::Trace { .. } => Tool::Trace,
             Self::Impact { .. } => Tool::Impact,
             Self::Overview { .. } => Tool::Overview,
-            Self::Check { .. } => Tool::Check,
+            Self::Check { .. } | Self::CheckDiff { .. } => Tool::Check,
             Self::ReadResource { .. } => Tool::ReadResource,
             Self::Calls { direction: Direction::In, .. } => Tool::Callers,
             Self::Calls { direction: Direction::Out, .. } => Tool::Callees,
@@ -202,6 +207,7 @@ impl Query {
             | Self::Neighbors { filter, .. }
             | Self::Calls { filter, .. }
             | Self::Uses { filter, .. }
+            | Self::CheckDiff { filter, .. }
             | Self::Check { filter } => Some(filter),
             Self::Possible(query) => query.filter_mut(),
             _ => None,
@@ -224,6 +230,7 @@ impl Query {
             }
             Self::Overview { scope } => json!({"scope": scope}),
             Self::Check { filter } => json!({"filter": filter}),
+            Self::CheckDiff { diff, filter } => json!({"diff": diff.as_str(), "filter": filter}),
             Self::ReadResource { uri } => json!({"uri": uri}),
             Self::Calls { ids, filter, .. } => json!({"ids": ids, "filter": filter}),
             Self::Uses { name, filter } => json!({"name": name, "filter": filter}),

@@ -91,7 +91,10 @@ impl Parser {
             Tool::Trace => Query::Trace { from: self.text("from")?, to: self.text("to"), depth },
             Tool::Impact => Query::Impact { change: self.change()?, depth },
             Tool::Overview => Query::Overview { scope: self.text("scope") },
-            Tool::Check => Query::Check { filter },
+            Tool::Check => match self.text("diff") {
+                Some(diff) => Query::CheckDiff { diff: self.diff(diff)?, filter },
+                None => Query::Check { filter },
+            },
             Tool::ReadResource => Query::ReadResource { uri: self.text("uri")? },
             Tool::Callers => {
                 Query::Calls { ids: self.texts("ids")?, direction: Direction::In, filter }

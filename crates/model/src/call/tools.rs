@@ -91,6 +91,7 @@ const fn optional(name: &'static str, shape: Shape, help: &'static str) -> Param
 
 const FILTER: Param = optional("filter", Shape::Filter, "Keep only what matches");
 const POSSIBLE: Param = optional("possible", Shape::Flag, "Only the possible lines");
+const DIFF: Param = optional("diff", Shape::Text, "worktree, staged or a git range");
 const IDS: Param = required("ids", Shape::Texts, "Ids or names");
 const LIMIT: Param = optional("limit", Shape::Number(1), "Most results");
 
@@ -156,7 +157,7 @@ pub static TOOLS: [ToolSpec; 13] = [
         summary: "Show the callers, routes, services and tests that depend on `ids` or on a git `diff`.",
         params: &[
             optional("ids", Shape::Texts, "Ids or names"),
-            optional("diff", Shape::Text, "worktree, staged or a git range"),
+            DIFF,
             optional("depth", Shape::Number(1), "Most callers deep"),
             POSSIBLE,
         ],
@@ -170,8 +171,8 @@ pub static TOOLS: [ToolSpec; 13] = [
     },
     ToolSpec {
         tool: Tool::Check,
-        summary: "Report contract drift, with fix plans: requests with no route or the wrong verb, messages with no listener.",
-        params: &[FILTER, LIMIT],
+        summary: "Report requests with no route and messages with no listener, with fix plans; with `diff`, only what it breaks.",
+        params: &[FILTER, DIFF, LIMIT],
         example: r#"{"filter": {"severity": "error"}}"#,
     },
     ToolSpec {

@@ -16,7 +16,7 @@ mod uses;
 
 use serde::Serialize;
 
-pub use check::{Finding, Place, Report};
+pub use check::{Anchor, Finding, Place, Report};
 pub use describe::{Description, Descriptions, EdgeSummary, Member, Rollup};
 pub use impact::{Affected, Doubt, Impact, Relation, Removed, TestFile};
 pub use lookup::{

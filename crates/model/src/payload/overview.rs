@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{NodeRef, is_default};
-use crate::{Language, Protocol};
+use crate::{Language, Protocol, ServiceRole};
 
 words! {
     /// What an overview covers.
@@ -33,6 +33,9 @@ pub struct Overview {
     /// How many findings `check` has for it.
     #[serde(skip_serializing_if = "is_default")]
     pub drift: u32,
+    /// How many of those are errors.
+    #[serde(skip_serializing_if = "is_default")]
+    pub drift_errors: u32,
     /// The map. The first page has a share of each section, in the order of the sections.
     pub results: Vec<Entry>,
 }
@@ -76,6 +79,8 @@ pub struct ServiceSummary {
     pub name: String,
     /// Its folder; empty for the root.
     pub root: String,
+    /// Whether it is deployed, or what else it is for.
+    pub role: ServiceRole,
     /// Its languages, the largest first.
     pub languages: Vec<Language>,
     /// How many source files it has.

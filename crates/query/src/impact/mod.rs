@@ -2,16 +2,14 @@
 
 mod diff;
 mod first_page;
-mod lost_routes;
 mod spread;
-mod vanished;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use roadsign_model::{
-    Affected, Body, Call, Change, Confidence, Direction, Doubt, Edge, EdgeType, ErrorCode, Failure,
-    Impact, Node, NodeId, NodeKind, Payload, Relation, Removed, SymbolKind,
+    Affected, Body, Call, Change, Confidence, Direction, Doubt, Edge, EdgeType, Impact, Node,
+    NodeId, NodeKind, Payload, Relation, Removed, SymbolKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -54,8 +52,6 @@ struct Origin {
     known: Vec<Reached>,
     removed: Vec<Removed>,
     doubts: Vec<Doubt>,
-    /// How many removed names have been searched for.
-    searches: usize,
 }
 
 pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -> Outcome {
@@ -73,11 +69,7 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
                 (Vec::new(), Origin::default())
             }
         },
-        Change::Diff(diff) => {
-            let changes = graph.repository.diff(diff);
-            let changes = changes.map_err(|why| Failure::new(ErrorCode::Git, why))?;
-            (Vec::new(), diff::origin(graph, &changes))
-        }
+        Change::Diff(diff) => (Vec::new(), diff::origin(graph, diff)?),
     };
     let changed = changed_symbols(graph, &subjects, &origin);
     let (searched, counted) =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use roadsign_model::{
     Call, Direction, Entry, FolderSummary, Link, Node, NodeId, NodeKind, ScopeKind, Service,
-    ServiceSummary,
+    ServiceRole, ServiceSummary,
 };
 use roadsign_store::{EdgeTypes, FileRecord};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,13 +65,14 @@ impl Map<'_> {
         for node in &self.nodes {
             *counts.entry((self.graph.service(node.id), node.id.kind())).or_default() += 1;
         }
-        let summary = |service: &Service| {
+        let summary = |(service, &role): (&Service, &ServiceRole)| {
             let name = Some(service.name.as_str());
             let files = files.get(&name).map_or(&[][..], Vec::as_slice);
             let count = |kind| counts.get(&(name, kind)).copied().unwrap_or(0);
             ServiceSummary {
                 name: service.name.clone(),
                 root: service.root.clone(),
+                role,
                 languages: languages(files.iter().copied()),
                 files: files.len() as u32,
                 routes: count(NodeKind::Route),
@@ -79,9 +80,12 @@ impl Map<'_> {
                 producers: count(NodeKind::Producer),
             }
         };
-        let mut services: Vec<_> = self.graph.services().iter().map(summary).collect();
+        let services = self.graph.services().iter().zip(self.graph.service_roles());
+        let mut services: Vec<_> = services.map(summary).collect();
         services.retain(|service| service.files > 0 || !service.root.is_empty());
-        services.sort_by_key(|it| (it.routes + it.clients + it.producers == 0, Reverse(it.files)));
+        services.sort_by_key(|it| {
+            (it.role, it.routes + it.clients + it.producers == 0, Reverse(it.files))
+        });
         services.into_iter().map(Entry::Service).collect()
     }
 

@@ -57,6 +57,7 @@ pub fn answer(graph: &Graph, call: &Call, scope: Option<&str>) -> Outcome {
     };
     let holds = |id: roadsign_model::NodeId| scope.holds(graph, &graph.path(id.file()));
     let routes = graph.nodes_of_kind(NodeKind::Route);
+    let (drift, drift_errors) = crate::check::open_findings(graph, holds);
     let overview = Overview {
         scope_kind: scope.kind,
         root: scope.root.clone(),
@@ -64,7 +65,8 @@ pub fn answer(graph: &Graph, call: &Call, scope: Option<&str>) -> Outcome {
         lines: files.iter().map(|file| file.lines).sum(),
         languages: languages(files.iter()),
         routes: routes.iter().filter(|route| !route.test && holds(route.id)).count() as u32,
-        drift: crate::check::open_findings(graph, holds),
+        drift,
+        drift_errors,
         results,
     };
     Ok(Payload::new(call.clone(), Body::Overview(overview), total))

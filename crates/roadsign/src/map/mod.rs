@@ -27,7 +27,7 @@ impl Workspace {
     pub fn map(&self, observer: &dyn Observer) -> Result<String, Error> {
         let title = self.root().file_name().unwrap_or_default().to_string_lossy();
         let data = self.read(observer, |snapshot| {
-            data::collect(&title, snapshot, &Files { index: &self.index, snapshot })
+            data::collect(&title, snapshot, &Files { index: &self.index, snapshot, observer })
         })?;
         let data = data.map_err(|failure| Error::Internal(failure.message))?;
         let mut json = json!(data);

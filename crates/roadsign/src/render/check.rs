@@ -1,5 +1,6 @@
 //! The text of `check`: a fix plan for each finding.
 
+use roadsign_hints::sanitise::name;
 use roadsign_hints::{FixPlan, Spelling};
 use roadsign_model::Report;
 
@@ -10,7 +11,10 @@ pub(super) fn write(page: &mut Page, report: &Report, spelling: Spelling) {
         (0, 0) => "no drift".to_owned(),
         (errors, notes) => format!("{} and {}", count(errors, "error"), count(notes, "note")),
     };
-    page.line(format_args!("{verdict} among {}", count(report.senders, "sender")));
+    let cause = report.changed_files.map(|files| format!(" from {}", count(files, "changed file")));
+    let (cause, senders) = (cause.unwrap_or_default(), count(report.senders, "sender"));
+    page.line(format_args!("{verdict}{cause}; {} of {senders} verified", report.verified));
+    page.list("not compared", report.uncompared.iter().map(|folder| name(folder)));
     let baseline = [(report.accepted, "accepted"), (report.outdated, "no longer found")];
     page.list(
         "baseline",

@@ -53,7 +53,9 @@ fn of_overview(overview: &Overview) -> Chart {
     let mut chart = Chart::default();
     for entry in &overview.results {
         match entry {
-            Entry::Service(service) => drop(chart.node(&service.name, &service.name, false, None)),
+            Entry::Service(service) if service.role == roadsign_model::ServiceRole::Deployed => {
+                chart.node(&service.name, &service.name, false, None);
+            }
             Entry::Link(link) => {
                 let [from, to] =
                     [&link.from, &link.to].map(|end| chart.node(end, end, false, None));

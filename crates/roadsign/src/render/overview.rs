@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use roadsign_hints::sanitise::name;
-use roadsign_model::{Entry, FolderSummary, Link, NodeKind, Overview, ServiceSummary};
+use roadsign_model::{Entry, FolderSummary, Link, NodeKind, Overview, ServiceRole, ServiceSummary};
 
 use super::page::{Page, Row, count, joined};
 
@@ -12,7 +12,8 @@ pub(super) fn write(page: &mut Page, answer: &Overview) {
         (answer.files, "source file"),
         (answer.lines, "line"),
         (answer.routes, "route"),
-        (answer.drift, "drift finding"),
+        (answer.drift_errors, "drift error"),
+        (answer.drift - answer.drift_errors, "drift note"),
     ];
     let scope = format!("{} {}", answer.scope_kind, name(&answer.root));
     let languages = answer.languages.iter().map(ToString::to_string);
@@ -20,9 +21,43 @@ pub(super) fn write(page: &mut Page, answer: &Overview) {
     let facts = if facts.is_empty() { "no source files" } else { &facts };
     page.line(format_args!("{}: {facts}", scope.trim_end()));
     for section in answer.results.chunk_by(|one, next| discriminant(one) == discriminant(next)) {
+        if let Entry::Service(_) = section[0] {
+            write_services(page, section);
+            continue;
+        }
         page.line(heading(&section[0]));
         page.rows(section.iter().map(row));
     }
+}
+
+/// What is deployed gets a row, and the rest is only named.
+fn write_services(page: &mut Page, entries: &[Entry]) {
+    let services = entries.iter().filter_map(|entry| match entry {
+        Entry::Service(service) => Some(service),
+        _ => None,
+    });
+    let with_role = |role| services.clone().filter(move |service| service.role == role);
+    if with_role(ServiceRole::Deployed).next().is_some() {
+        page.line(heading(&entries[0]));
+        page.rows(with_role(ServiceRole::Deployed).map(|it| Row { indent: 1, ..service_row(it) }));
+    }
+    let others = [
+        (ServiceRole::Library, "libraries"),
+        (ServiceRole::Tooling, "tooling"),
+        (ServiceRole::Test, "test projects"),
+    ];
+    for (role, heading) in others {
+        let named = |service: &ServiceSummary| {
+            let sizes = joined(counts(&links_of(service)));
+            let name = name(&service.name);
+            if sizes.is_empty() { name.into_owned() } else { format!("{name} [{sizes}]") }
+        };
+        page.list(heading, with_role(role).map(named));
+    }
+}
+
+fn links_of(service: &ServiceSummary) -> [(u32, &'static str); 3] {
+    [(service.routes, "route"), (service.clients, "client"), (service.producers, "producer")]
 }
 
 fn heading(entry: &Entry) -> &'static str {
@@ -58,8 +93,7 @@ fn row(entry: &Entry) -> Row<'_> {
 }
 
 fn service_row(service: &ServiceSummary) -> Row<'static> {
-    let ServiceSummary { files, routes, clients, producers, .. } = *service;
-    let sizes = [(files, "file"), (routes, "route"), (clients, "client"), (producers, "producer")];
+    let sizes = [&[(service.files, "file")][..], &links_of(service)].concat();
     let languages = service.languages.iter().map(ToString::to_string);
     let root = if service.root.is_empty() { "." } else { &service.root };
     let title = format!("{} {}/", name(&service.name), name(root));

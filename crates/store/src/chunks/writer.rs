@@ -43,6 +43,10 @@ impl ChunkWriter {
     }
 
     pub fn put(&self, file: FileKey, chunks: &[ChunkText<'_>]) -> Result<()> {
+        // Nobody searches a generation that is only tried out.
+        if self.database.layer().is_some() {
+            return Ok(());
+        }
         lock(&self.changes).replaced.insert(file);
         if chunks.is_empty() {
             return Ok(());

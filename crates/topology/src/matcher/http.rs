@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use roadsign_model::Strategy;
+use roadsign_model::{Confidence, Strategy};
+use rustc_hash::FxHashSet;
 
 use super::index::HttpRoute;
 use super::network::Network;
@@ -25,12 +26,25 @@ pub(super) struct Request<'a> {
     pub(super) method: &'a str,
     own: Option<PartId>,
     tries: Cell<usize>,
+    /// The rules that are known to pass a path on as they say, though code might change it.
+    proven: &'a FxHashSet<RuleId>,
+    /// The last such rule that led to a route, and whether its path had to be guessed at.
+    pub(super) passed: Cell<Option<(RuleId, bool)>>,
 }
 
+/// Tells a rule from the others of its network.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct RuleId(usize);
+
 impl<'a> Request<'a> {
-    pub(super) fn new(network: &'a Network<'a>, sender: &'a SenderDraft, method: &'a str) -> Self {
+    pub(super) fn new(
+        network: &'a Network<'a>,
+        sender: &'a SenderDraft,
+        method: &'a str,
+        proven: &'a FxHashSet<RuleId>,
+    ) -> Self {
         let own = network.topology.parts.of(&sender.file);
-        Self { network, sender, method, own, tries: Cell::new(0) }
+        Self { network, sender, method, own, tries: Cell::new(0), proven, passed: Cell::new(None) }
     }
 
     /// A test client calls its own service, with no context path or with that of the tests.
@@ -166,7 +180,13 @@ impl<'a> Request<'a> {
             let passed = || self.unless_wordless(self.at_any_gateway(None, path, hops)).fuzzy();
             others.or_else(passed).or_else(own)
         } else {
-            self.without_host(path, hops).unsure()
+            match self.without_host(path, hops) {
+                // An address that is given at run time is as likely that of a user's own server.
+                Outcome::Missed { part, .. } if Some(part) == self.own && !self.sender.test => {
+                    Outcome::Unknown
+                }
+                outcome => outcome.unsure(),
+            }
         }
     }
 
@@ -231,6 +251,14 @@ impl<'a> Request<'a> {
             .or_else(|| self.by_path(&rest, |_| true))
             .found_by(Strategy::Gateway)
             .fuzzy()
+            .or_else(|| {
+                let serving =
+                    parts.iter().map(|(id, _)| id).filter(|&id| self.network.has_routes(id));
+                match serving.filter(|&id| has_word(id, first)).collect::<Vec<_>>()[..] {
+                    [part] => Outcome::Missed { part, path: rest.clone(), sure: false },
+                    _ => Outcome::Unknown,
+                }
+            })
     }
 
     /// The gateways for this domain if there are any, or else all.
@@ -294,10 +322,16 @@ impl<'a> Request<'a> {
             }
         };
         let outcome = send(rewritten);
-        if !rule.unsure {
+        let id = RuleId(std::ptr::from_ref(rule).addr());
+        if !rule.unsure || self.proven.contains(&id) {
             return outcome;
         }
-        outcome.or_else(|| send(path).fuzzy()).or_else(|| send(&without_first(path)).fuzzy())
+        let outcome =
+            outcome.or_else(|| send(path).fuzzy()).or_else(|| send(&without_first(path)).fuzzy());
+        if let Outcome::Found { confidence, .. } = outcome {
+            self.passed.set(Some((id, confidence == Confidence::Fuzzy)));
+        }
+        outcome
     }
 }
 

@@ -11,12 +11,12 @@ mod messages;
 mod network;
 mod outcome;
 mod requests;
+mod rpcs;
 mod segment;
 
-use roadsign_model::{Confidence, Drift, DriftKind, NodeId, Severity, Strategy, Unlinked};
-use rustc_hash::FxHashMap;
+use roadsign_model::{Confidence, NodeId, Strategy};
 
-use crate::{Drafts, Endpoint, Link, Matches, Reach, RouteDraft, SenderDraft, Target, Topology};
+use crate::{Drafts, Link, Matches, Reach, RouteDraft, SenderDraft, Topology};
 
 /// A sender that fits more routes than this equally is linked to none.
 const MAX_TIES: usize = 4;
@@ -27,7 +27,7 @@ pub(crate) fn link(topology: &Topology, drafts: &Drafts) -> Matches {
     let mut matches =
         Matches { senders: vec![Reach::default(); drafts.senders.len()], drifts: Vec::new() };
     requests::link(topology, drafts, &mut matches);
-    link_grpc(topology, drafts, &mut matches);
+    rpcs::link(topology, drafts, &mut matches);
     messages::link(topology, drafts, &mut matches);
     for (sender, reach) in drafts.senders.iter().zip(&mut matches.senders) {
         reach.links.sort_by_key(|link| (link.route, link.confidence));
@@ -65,39 +65,6 @@ fn service_of<'a>(
 fn is_visible(route: &RouteDraft, sender: &SenderDraft) -> bool {
     !route.test
         || (sender.test && crate::paths::folder(&route.file) == crate::paths::folder(&sender.file))
-}
-
-fn link_grpc(topology: &Topology, drafts: &Drafts, matches: &mut Matches) {
-    let mut by_service: FxHashMap<&str, Vec<(&str, &RouteDraft)>> = FxHashMap::default();
-    for route in &drafts.routes {
-        if let Endpoint::Grpc(path) = &route.endpoint {
-            by_service.entry(crate::paths::folder(path)).or_default().push((path, route));
-        }
-    }
-    for (sender, reach) in drafts.senders.iter().zip(&mut matches.senders) {
-        let Target::Grpc(path) = &sender.target else { continue };
-        let methods = by_service.get(crate::paths::folder(path)).into_iter().flatten();
-        let methods: Vec<_> = methods.filter(|(_, route)| is_visible(route, sender)).collect();
-        let fitting: Vec<&RouteDraft> =
-            methods.iter().filter(|(it, _)| it == path).map(|(_, route)| *route).collect();
-        reach.path = Some(path.clone());
-        reach.target_service = service_of(topology, methods.iter().map(|(_, route)| *route));
-        reach.links =
-            links(fitting.iter().map(|route| route.id), Strategy::Proto, Confidence::Inferred);
-        if methods.is_empty() {
-            let name = crate::paths::folder(path).rsplit(['.', '/']).next().unwrap_or_default();
-            reach.target_service =
-                topology.hosts.hinted(name).map(|it| topology.parts[it].name.clone());
-            reach.unlinked = Some(Unlinked::UnindexedService);
-        } else if fitting.is_empty() {
-            reach.unlinked = Some(Unlinked::NoRoute);
-            let candidates =
-                methods.iter().map(|(_, route)| route.id).take(MAX_CANDIDATES).collect();
-            // The method may be inherited from code that is not here.
-            let (kind, severity) = (DriftKind::NoRoute, Severity::Note);
-            matches.drifts.push(Drift { kind, severity, subject: sender.id, candidates });
-        }
-    }
 }
 
 /// Whether `text` is `pattern` with something in place of each of its holes.

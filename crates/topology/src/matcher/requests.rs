@@ -6,7 +6,7 @@ use roadsign_model::Unlinked;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drift::{Judge, Miss};
-use super::http::Request;
+use super::http::{Request, RuleId};
 use super::network::Network;
 use super::outcome::Outcome;
 use super::segment::split;
@@ -23,23 +23,44 @@ struct Sent<'a> {
     url: Url,
     base_names: &'a [String],
     outcome: Outcome,
+    /// The rule in code that it passed, and whether its path had to be guessed at.
+    passed: Option<(RuleId, bool)>,
 }
 
-pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) {
-    let network = Network::new(topology, drafts);
-    let sent = drafts.senders.par_iter().enumerate().filter_map(|(position, sender)| {
+/// Sends each request on its way. A proxy in code may change paths out of sight, so one that fits
+/// no route is tried in other ways, but not where the same rule passes others on as they are.
+fn send_all<'a>(network: &Network<'_>, drafts: &'a Drafts) -> Vec<Sent<'a>> {
+    let send = |position: usize, proven: &FxHashSet<RuleId>| {
+        let sender = &drafts.senders[position];
         let Target::Http { method, url, base_names, in_process } = &sender.target else {
             return None;
         };
-        let (url, request) = (Url::parse(url), Request::new(&network, sender, method));
+        let (url, request) = (Url::parse(url), Request::new(network, sender, method, proven));
         let outcome = if *in_process {
             request.in_process(&url.path)
         } else {
             request.send(&url, base_names)
         };
-        Some(Sent { position, sender, method, url, base_names, outcome })
+        let passed = request.passed.get();
+        Some(Sent { position, sender, method, url, base_names, outcome, passed })
+    };
+    let positions = (0..drafts.senders.len()).into_par_iter();
+    let mut sent: Vec<_> = positions.filter_map(|it| send(it, &FxHashSet::default())).collect();
+    let passed = sent.iter().filter_map(|sent| sent.passed);
+    let proven: FxHashSet<_> = passed.filter(|(_, guessed)| !guessed).map(|it| it.0).collect();
+    sent.par_iter_mut().for_each(|sent| {
+        if sent.passed.is_some_and(|(rule, guessed)| guessed && proven.contains(&rule))
+            && let Some(again) = send(sent.position, &proven)
+        {
+            *sent = again;
+        }
     });
-    let mut sent: Vec<Sent<'_>> = sent.collect();
+    sent
+}
+
+pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) {
+    let network = Network::new(topology, drafts);
+    let mut sent = send_all(&network, drafts);
     let habits = Habits::new(&network, &sent);
     sent.iter_mut().for_each(|sent| habits.settle(sent));
 
@@ -144,7 +165,14 @@ impl<'a> Habits<'a> {
                 routes.retain(|route| Some(rank(route)) == best);
             }
             Outcome::Unknown | Outcome::Missed { sure: false, .. } | Outcome::Unindexed(_) => {
-                self.follow_habit(sent, groups.into_iter().flatten());
+                // A base that is given at run time leads home only if its own file shows so.
+                let own = self.network.topology.parts.of(&sent.sender.file);
+                let is_given = sent.url.base != Base::Relative && sent.url.shown_host().is_none();
+                let leads_home = |votes: &&FxHashMap<PartId, _>| {
+                    is_given && !sent.sender.test && own.is_some_and(|own| votes.contains_key(&own))
+                };
+                let [file, part] = groups;
+                self.follow_habit(sent, file.into_iter().chain(part.filter(|it| !leads_home(it))));
             }
             _ => {}
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use roadsign_facts::config::Setting;
 use roadsign_model::ConfigSyntax;
 
+use super::roles::Claim;
 use crate::configs::{Configs, descendants, entries, items, texts};
 use crate::{paths, spring};
 
@@ -25,6 +26,10 @@ pub(super) struct Candidate {
     pub(super) dockerfile: bool,
     /// Whether a deployment runs it.
     pub(super) deployed: bool,
+    /// Whether that is a real deployment, and none for tests or development.
+    pub(super) released: bool,
+    /// What each of its manifests says that it is.
+    pub(super) claims: Vec<Claim>,
 }
 
 pub(super) fn candidates(configs: &Configs<'_>, sources: &[&str]) -> BTreeMap<String, Candidate> {
@@ -92,6 +97,7 @@ impl Candidate {
         self.dependencies.extend(dependencies.map(str::to_owned));
 
         self.built = true;
+        self.claims.push(Claim::of(file_name, document));
         self.foreign |= matches!(file_name, "composer.json" | "Gemfile" | "mix.exs" | "build.sbt")
             || file_name.ends_with("proj");
     }

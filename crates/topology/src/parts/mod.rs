@@ -5,9 +5,11 @@
 
 mod manifests;
 mod placement;
+mod roles;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use roadsign_model::ServiceRole;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::configs::Configs;
@@ -24,6 +26,7 @@ pub(crate) struct PartId(usize);
 pub(crate) struct Part {
     pub(crate) name: String,
     pub(crate) root: String,
+    pub(crate) role: ServiceRole,
     /// The name that it registers under, for Spring.
     pub(crate) application: Option<String>,
     /// What its manifests call it.
@@ -64,8 +67,12 @@ impl Parts {
         let placer = Placer::new(configs, &candidates, &source_folders);
         let folders: Vec<Option<String>> =
             workloads.iter().map(|it| placer.folder_of(it)).collect();
-        for folder in folders.iter().flatten() {
-            candidates.entry(folder.clone()).or_default().deployed = true;
+        for (workload, folder) in workloads.iter().zip(&folders) {
+            let Some(folder) = folder else { continue };
+            let candidate = candidates.entry(folder.clone()).or_default();
+            candidate.deployed = true;
+            candidate.released |= roles::by_place(paths::folder(&workload.file)).is_none()
+                && !paths::is_secondary(&workload.file);
         }
         for stated in &project.services {
             let holds_config = configs.all().any(|(path, ..)| is_below(path, &stated.root));
@@ -73,22 +80,21 @@ impl Parts {
                 let message = format!("`{}` holds no source or configuration", stated.root);
                 return Err(ProjectError { line: stated.line, message });
             }
-            candidates.entry(stated.root.clone()).or_default().deployed = true;
+            let candidate = candidates.entry(stated.root.clone()).or_default();
+            (candidate.deployed, candidate.released) = (true, true);
         }
-        let parts = Self::new(root_name, chosen(candidates, sources, &source_folders), project);
+        let chosen = chosen(candidates, sources, &source_folders);
+        let mut parts = Self::new(root_name, &chosen, project);
+        parts.assign_roles(&chosen, sources);
         let placed =
             folders.iter().map(|folder| parts.of(&paths::join(folder.as_ref()?, PROJECT_FILE)?));
         let placed = placed.collect();
         Ok((parts, placed))
     }
 
-    fn new(
-        root_name: &str,
-        chosen: Vec<(String, Candidate, bool)>,
-        project: &ProjectConfig,
-    ) -> Self {
+    fn new(root_name: &str, chosen: &[(String, Candidate, bool)], project: &ProjectConfig) -> Self {
         let mut parts = Self::default();
-        for (root, candidate, has_sources) in &chosen {
+        for (root, candidate, has_sources) in chosen {
             let stated = project.services.iter().find(|stated| stated.root == *root);
             let own_name = match root.as_str() {
                 "" => candidate.packages.first().map_or(root_name, |package| package_name(package)),
@@ -99,6 +105,7 @@ impl Parts {
             parts.parts.push(Part {
                 name: name.map_or(own_name, String::as_str).to_owned(),
                 root: root.clone(),
+                role: ServiceRole::Deployed,
                 application: candidate.application.clone(),
                 packages: candidate.packages.clone(),
                 runs: candidate.runs(),
@@ -106,7 +113,7 @@ impl Parts {
                 libraries: Vec::new(),
             });
         }
-        parts.find_libraries(&chosen);
+        parts.find_libraries(chosen);
         parts.make_names_unique(project);
         parts
     }

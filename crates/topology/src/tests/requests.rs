@@ -128,3 +128,59 @@ fn grpc_links_by_method() {
          web/a.ts grpc /shop.Ads/Get => unindexed-service",
     );
 }
+
+#[test]
+fn a_call_of_an_undeclared_rpc_beside_an_uncalled_one_is_an_error() {
+    check(
+        &format!(
+            "{COMPOSE}--- a.proto\nservice Cart {{ rpc Empty(A) returns (A); rpc Add(A) returns (A); }}"
+        ),
+        "cart/a.go grpc /Cart/Empty",
+        "web/a.ts grpc /Cart/Clear => no-route, no-route error
+         web/a.ts grpc /Cart/Add => no-route, no-route note",
+    );
+}
+
+#[test]
+fn a_base_that_is_given_at_run_time_is_not_the_senders_own_service() {
+    check(
+        COMPOSE,
+        "web/routes.ts GET /api/movies/:id\nweb/routes.ts GET /api/tags",
+        "web/page.ts GET /api/tags => web/routes.ts GET /api/tags
+         web/page.ts GET /api/movies => no-route, no-route error
+         web/library.ts GET https://{}:{}/api/movies => unknown-target
+         web/library.ts GET {}/api/movies/{}/files => unknown-target",
+    );
+}
+
+#[test]
+fn a_proxy_that_passes_paths_as_they_are_is_not_guessed_to_strip_one() {
+    let source = ProxySource::Prefix("/me".to_owned());
+    let (file, target) = ("web/vite.config.ts".to_owned(), "http://users".to_owned());
+    let drafts = Drafts {
+        proxies: vec![ProxyDraft { file, source, target, rewrites: Vec::new() }],
+        ..Drafts::default()
+    };
+    let routes = "users/a.py GET /me/user\nusers/a.py POST /user/:id";
+    let stray = "web/a.ts POST /me/user/password";
+    check_with(drafts.clone(), COMPOSE, routes, &format!("{stray} => users/a.py POST /user/:id?"));
+    let both = format!(
+        "web/a.ts GET /me/user => users/a.py GET /me/user\n{stray} => no-route, no-route error"
+    );
+    check_with(drafts, COMPOSE, routes, &both);
+}
+
+#[test]
+fn a_miss_behind_a_gateway_whose_rules_are_not_here_is_a_note() {
+    let name = |it| {
+        format!(
+            "--- {it}/src/main/resources/application.properties\nspring.application.name={it}\n"
+        )
+    };
+    check(
+        &(name("app-gateway") + &name("app-users")),
+        "app-users/A.java GET /user/list",
+        "ui/a.js GET http://app-gateway/users/user/list => app-users/A.java GET /user/list?
+         ui/a.js PUT http://app-gateway/users/user/unlock => no-route, no-route note",
+    );
+}

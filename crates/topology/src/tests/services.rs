@@ -154,3 +154,63 @@ fn the_generated_codes_name_chooses_among_proto_packages() {
     assert_eq!(path("gen/rooms/v1").unwrap(), "/inn.rooms.Desk/HoldRoom");
     assert_eq!(path("stubs"), None);
 }
+
+/// `expected` has `name:role` for each service.
+#[track_caller]
+fn check_roles(files: &str, expected: &str) {
+    let topology = topology(files);
+    let roles = topology.services().iter().zip(topology.service_roles());
+    let shown: Vec<_> = roles.map(|(service, role)| format!("{}:{role}", service.name)).collect();
+    assert_eq!(shown.join(" "), expected);
+}
+
+#[test]
+fn a_workspace_has_applications_libraries_tooling_and_tests() {
+    let files = r#"--- package.json
+{"workspaces": ["apps/*"], "scripts": {"start": "turbo start"}}
+--- lint.config.js
+--- apps/web/package.json
+{"scripts": {"dev": "vite"}, "dependencies": {"kit": "*"}}
+--- apps/web/a.ts
+--- apps/api/package.json
+{"main": "a.js", "scripts": {"start": "node a.js"}}
+--- apps/api/a.js
+--- kit/package.json
+{"name": "kit", "scripts": {"dev": "tsc -w"}}
+--- kit/a.ts
+--- packages/mail/package.json
+{}
+--- packages/mail/a.ts
+--- packages/lint-config/package.json
+{}
+--- packages/lint-config/a.js
+--- packages/app-tests/package.json
+{}
+--- packages/app-tests/a.ts
+--- .devcontainer/compose.yml
+services: {box: {build: .}}
+--- .devcontainer/Dockerfile
+FROM a"#;
+    let expected = ".devcontainer:tooling api:deployed app-tests:test kit:library \
+                    lint-config:tooling mail:library repo:tooling web:deployed";
+    check_roles(&files.replace("\\n", "\n"), expected);
+}
+
+#[test]
+fn a_project_file_says_whether_it_is_a_program() {
+    let files = "--- Web/Web.csproj\n<Project Sdk='Microsoft.NET.Sdk.Web'/>
+--- Cli/Cli.csproj\n<Project><PropertyGroup><OutputType>Exe</OutputType></PropertyGroup></Project>
+--- Core/Core.csproj\n<Project Sdk='Microsoft.NET.Sdk'/>
+--- Core.UnitTests/T.csproj\n<Project Sdk='Microsoft.NET.Sdk.Web'/>
+--- codec/Cargo.toml\n--- codec/src/lib.rs\n--- daemon/Cargo.toml\n--- daemon/src/lib.rs\n--- daemon/src/main.rs";
+    let expected =
+        "Cli:deployed Core:library Core.UnitTests:test Web:deployed codec:library daemon:deployed";
+    check_roles(files, expected);
+}
+
+#[test]
+fn what_the_main_deployment_runs_is_deployed_whatever_its_name() {
+    let files = "--- compose.yml\nservices: {a: {build: ab-test}, b: {build: docs}}
+--- compose.test.yml\nservices: {c: {build: e2e}}\n--- ab-test/a.py\n--- docs/a.py\n--- e2e/a.py";
+    check_roles(files, "ab-test:deployed docs:deployed e2e:test");
+}

@@ -58,13 +58,16 @@ fn with_arguments(mut command: Command) -> Command {
     command.arg(format.value_parser(formats.try_map(|name| Format::from_str(&name, true))))
 }
 
-/// It takes no filter: the baseline is written whole.
+/// It takes no filter or diff: the baseline is written whole.
 fn accept_argument() -> Arg {
     let accept = flag(
         "accept",
         "Write every present finding to roadsign.baseline, so that only new ones fail",
     );
-    accept.alias("update-baseline").conflicts_with("filter").conflicts_with_all(FilterKey::WORDS)
+    accept
+        .alias("update-baseline")
+        .conflicts_with_all(["filter", "diff"])
+        .conflicts_with_all(FilterKey::WORDS)
 }
 
 fn main_argument(param: &Param) -> Arg {
