@@ -23,7 +23,7 @@ static DEPLOYMENT: LazyLock<Regex> = LazyLock::new(|| {
                  |Rollout|Job|CronJob|Pod|Service|ConfigMap|Ingress|IngressRoute|Middleware\
                  |VirtualService|HTTPRoute|Kustomization|Component|Config|List";
     let keys =
-        "services|spring|zuul|server|eureka|quarkus|micronaut|static_resources|virtual_hosts";
+        "services|spring|zuul|server|eureka|quarkus|micronaut|static_resources|virtual_hosts|http";
     crate::text::pattern(&format!(
         r#"(?m)^(?:kind: *["']?(?:{kinds})["']? *(?:#|$)|(?:{keys})[:.])"#
     ))

@@ -27,7 +27,13 @@ fn rule(template: &Template<'_>, route: &Setting, clusters: &[Setting]) -> Optio
             (.., Some(path)) => (Rule::exact(path)?, path),
             _ => (Rule::regex(&format!("^(?:{})$", text(&["safe_regex", "regex"])?))?, ""),
         };
-    let action = route.get("route")?;
+    let is_verb = |it: &&Setting| it.str_at(&["name"]) == Some(":method");
+    let verbs = items(route, &["match", "headers"]).iter().filter(is_verb);
+    let verbs = verbs
+        .filter_map(|it| it.str_at(&["exact_match"]).or(it.str_at(&["string_match", "exact"])));
+    rule.methods = verbs.map(str::to_owned).collect();
+    // A redirect or a direct response takes its paths from the routes below it.
+    let Some(action) = route.get("route") else { return Some(rule) };
     if let Some(with) = action.str_at(&["prefix_rewrite"]) {
         rule.replace_prefix(prefix, with);
     }

@@ -104,6 +104,11 @@ fn virtual_service(route: &Setting) -> Vec<Rule> {
             (_, Some(pattern)) => (Rule::regex(&format!("^(?:{pattern})$"))?, ""),
             _ => uri("prefix").or(Some("/")).and_then(|it| Some((Rule::prefix(it)?, it)))?,
         };
+        rule.methods.extend(matcher.str_at(&["method", "exact"]).map(str::to_owned));
+        let by_pattern = |key| route.str_at(&["rewrite", "uriRegexRewrite", key]);
+        if let Some((pattern, with)) = by_pattern("match").zip(by_pattern("rewrite")) {
+            rule.rewrite(pattern, with);
+        }
         if let Some(with) = route.str_at(&["rewrite", "uri"]) {
             rule.replace_prefix(prefix, with);
         }

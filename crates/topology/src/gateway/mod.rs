@@ -8,12 +8,14 @@ mod envoy;
 mod ingress;
 mod nginx;
 mod spring;
+mod steps;
 mod traefik;
 
 pub(crate) use code::from_code;
 use regex::{Regex, RegexBuilder};
 use roadsign_facts::config::Setting;
 use roadsign_model::ConfigSyntax;
+use steps::{End, Rewrite, Step};
 
 use crate::configs::{Configs, variable};
 use crate::deployment::Workload;
@@ -27,6 +29,8 @@ use crate::{HOLE, Topology, paths};
 const STAND_IN: &str = "4815162342108";
 const MAX_PATTERN_SIZE: usize = 1 << 20;
 const MAX_PATH: usize = 4096;
+/// How often a rule may be chosen anew for one request, as in nginx.
+const MAX_ROUNDS: usize = 10;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Gateway {
@@ -36,6 +40,8 @@ pub(crate) struct Gateway {
     pub(crate) owner: Option<PartId>,
     /// The host names that it answers to; any, where there are none.
     pub(crate) domains: Vec<String>,
+    /// What it does to a path before it chooses a rule.
+    before: Vec<Step>,
     /// The first that takes a path wins.
     pub(crate) rules: Vec<Rule>,
 }
@@ -46,7 +52,7 @@ pub(crate) struct Rule {
     /// How many literal characters it asks for. A rule with none takes whatever is left.
     pub(crate) weight: usize,
     methods: Vec<String>,
-    rewrites: Vec<(Regex, String)>,
+    steps: Vec<Step>,
     /// None where the gateway answers by itself.
     pub(crate) upstream: Option<Upstream>,
     /// Whether it may change the path in a way that could not be read.
@@ -105,7 +111,7 @@ impl Rule {
             takes,
             weight,
             methods: Vec::new(),
-            rewrites: Vec::new(),
+            steps: Vec::new(),
             upstream: None,
             unsure: false,
         })
@@ -139,35 +145,46 @@ impl Rule {
         self
     }
 
+    /// None is a step that was not understood.
+    fn add(&mut self, step: Option<Step>) {
+        self.unsure |= step.is_none();
+        self.steps.extend(step);
+    }
+
+    fn change(&mut self, rewrite: Option<Rewrite>) {
+        self.add(rewrite.map(|it| Step::Rewrite(vec![it])));
+    }
+
     fn rewrite(&mut self, pattern: &str, with: &str) {
-        match compile(pattern) {
-            Some(pattern) => self.rewrites.push((pattern, replacement(with))),
-            None => self.unsure = true,
-        }
+        self.change(Rewrite::new(pattern, with));
     }
 
     fn replace_prefix(&mut self, prefix: &str, with: &str) {
-        self.rewrite(&format!("^{}", regex::escape(prefix)), &with.replace('$', "$$"));
+        self.change(Rewrite::prefix(prefix, with));
     }
 
     /// Replaces the whole path, with the groups of the rule's own expression at hand.
     fn replace_path(&mut self, with: &str) {
-        let own = self.takes.as_str().to_owned();
-        self.rewrite(&format!("^.*?(?:{own}).*$"), with);
+        self.change(Rewrite::whole(self.takes.as_str(), with));
     }
 
-    fn rewritten(&self, path: String) -> String {
-        let apply = |path: String, (pattern, with): &(Regex, String)| {
-            if path.len() > MAX_PATH { path } else { pattern.replace(&path, with).into_owned() }
-        };
-        let path = self.rewrites.iter().fold(path, apply).replace(STAND_IN, &HOLE.to_string());
-        Url::parse(&format!("/{}", path.trim_start_matches('/'))).path
+    /// What it makes of `path`, unless it does not take it. `sent` is what the client asked for.
+    fn take(&self, method: &str, sent: &str, path: &str) -> Option<End> {
+        let allowed = self.methods.is_empty()
+            || method == "ANY"
+            || self.methods.iter().any(|it| it == method);
+        // Servers redirect `/api` to `/api/`.
+        let with_slash = (!path.ends_with('/')).then(|| format!("{path}/"));
+        let taken = [Some(path), with_slash.as_deref()].into_iter().flatten();
+        let taken = taken.filter(|it| allowed && self.takes.is_match(it));
+        let mut ends = taken.map(|it| steps::run(&self.steps, method, sent, it));
+        ends.find(|end| !matches!(end, End::PassedOver))
     }
 }
 
 impl Gateway {
     fn new(file: &str, domains: Vec<String>, rules: Vec<Rule>) -> Self {
-        Self { file: file.to_owned(), owner: None, domains, rules }
+        Self { file: file.to_owned(), owner: None, domains, before: Vec::new(), rules }
     }
 
     /// For dialects where the longest match wins, whatever the order of the file.
@@ -178,23 +195,31 @@ impl Gateway {
 
     /// The rule that takes a request, and the path that it sends on.
     pub(crate) fn pass(&self, method: &str, path: &str) -> Option<(&Rule, String)> {
-        let path = path.replace(HOLE, STAND_IN);
-        // Servers redirect `/api` to `/api/`.
-        let with_slash = format!("{path}/");
-        self.rules.iter().find_map(|rule| {
-            let allowed = rule.methods.is_empty()
-                || method == "ANY"
-                || rule.methods.iter().any(|it| it == method);
-            let taken =
-                [&path, &with_slash].into_iter().find(|it| allowed && rule.takes.is_match(it))?;
-            Some((rule, rule.rewritten(taken.clone())))
-        })
+        let sent = path.replace(HOLE, STAND_IN);
+        let End::Path(mut path) = steps::run(&self.before, method, &sent, &sent) else {
+            return None;
+        };
+        for _ in 0..MAX_ROUNDS {
+            let mut rules = self.rules.iter();
+            match rules.find_map(|rule| Some((rule, rule.take(method, &sent, &path)?)))? {
+                (_, End::StartOver(changed)) => path = changed,
+                (rule, End::Path(path)) => {
+                    return Some((
+                        rule,
+                        Url::parse(&path.replace(STAND_IN, &HOLE.to_string())).path,
+                    ));
+                }
+                (_, End::PassedOver) => break,
+            }
+        }
+        None
     }
 }
 
 /// Fills in the environment variables of a gateway's file.
 struct Template<'a> {
     topology: &'a Topology,
+    configs: &'a Configs<'a>,
     file: &'a str,
     /// The workloads that mount the file.
     mounted_in: Vec<&'a Workload>,
@@ -226,6 +251,7 @@ pub(crate) fn from_configs(
         let read = match syntax {
             ConfigSyntax::Nginx => nginx::read,
             ConfigSyntax::Caddy => caddy::read,
+            _ if document.at(&["http", "routers"]).is_some() => traefik::read_file,
             ConfigSyntax::Yaml => envoy::read,
             ConfigSyntax::Json if paths::name(file).starts_with("proxy.conf") => code::read_angular,
             ConfigSyntax::Json if paths::name(file) == "vercel.json" => code::read_vercel,
@@ -237,7 +263,7 @@ pub(crate) fn from_configs(
         };
         let mounted_in =
             workloads.iter().map(|(workload, _)| workload).filter(|it| mounts(it)).collect();
-        let found = read(&Template { topology, file, mounted_in }, document);
+        let found = read(&Template { topology, configs, file, mounted_in }, document);
         gateways
             .extend(found.into_iter().map(|it| Gateway { owner: topology.parts.of(file), ..it }));
     }

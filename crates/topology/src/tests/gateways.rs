@@ -171,3 +171,85 @@ fn gateways_chain_and_a_loop_ends() {
     let senders = "web/a.ts GET /a/b/items/1 => cart/a.py GET /items/:id\nweb/b.ts GET /loop => unknown-target";
     check(&files, ROUTES, senders);
 }
+
+#[test]
+fn nginx_takes_the_longest_prefix_before_it_asks_for_a_caret() {
+    check_file(
+        "--- proxy/nginx.conf
+server { location ^~ / { proxy_pass http://web; }
+  location /c/ { proxy_pass http://cart/; }
+  location ^~ /u/ { proxy_pass http://web;
+    location ~ ^/u/(items.*)$ { proxy_pass http://users/v2/$1; } }
+  location ~ ^/u/ { proxy_pass http://cart; } }",
+    );
+}
+
+#[test]
+fn nginx_rewrites_stop_or_start_over_by_their_flags() {
+    check_file(
+        "--- proxy/nginx.conf
+server { rewrite ^/u/(.*)$ /people/$1 last;
+  location /people/ { rewrite ^/people/(.*)$ /v2/$1; proxy_pass http://cart; }
+  location /v2/ { rewrite ^/v2/gone$ /other break; proxy_pass http://users; }
+  location /c/ { rewrite ^/c(/.*)$ $1 break; rewrite ^/items /no break; proxy_pass http://cart/no/; } }",
+    );
+}
+
+#[test]
+fn nginx_files_include_each_other() {
+    check_file(
+        "--- proxy/nginx.conf
+http { include pools.conf; server { include /etc/nginx/places/*.conf; include nginx.conf; } }
+--- proxy/pools.conf
+upstream baskets { server cart:80; }
+--- proxy/places/all.conf
+location /c/ { rewrite ^/c/old/(.*)$ /$1 break; proxy_pass http://baskets/; }
+location /u/ { rewrite ^/u(/.*)$ $1 break; proxy_pass http://users/v2$uri; }",
+    );
+}
+
+#[test]
+fn caddy_runs_its_directives_in_its_own_order() {
+    check_file(
+        "--- Caddyfile
+(baskets) {
+  reverse_proxy {
+    to cart:80
+  }
+  uri strip_prefix /c
+}
+:80 {
+  handle {
+    reverse_proxy web
+  }
+  @people {
+    path_regexp one ^/u/(.*)$
+    not method PUT
+  }
+  handle @people {
+    rewrite @people /v2/{re.one.1}
+    reverse_proxy users
+  }
+  handle /c/* {
+    import baskets
+  }
+}",
+    );
+}
+
+#[test]
+fn traefik_files_chain_middlewares_and_negate_matchers() {
+    check_file(
+        "--- edge/dynamic.yml
+http:
+  routers:
+    rest: {rule: '!PathPrefix(`/u`) && (PathPrefix(`/c`) || Method(`PATCH`))', service: baskets, middlewares: [strip]}
+    people: {rule: 'PathPrefix(`/`)', service: users, middlewares: [both]}
+  middlewares:
+    both: {chain: {middlewares: [strip, version]}}
+    strip: {stripPrefix: {prefixes: [/c, /u]}}
+    version: {addPrefix: {prefix: /v2}}
+  services:
+    baskets: {loadBalancer: {servers: [{url: 'http://cart:80'}]}}",
+    );
+}
