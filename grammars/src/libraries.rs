@@ -2,7 +2,11 @@
 //!
 //! A `[[shape]]` gives the members of some types. `parameters` are the letters that stand for the
 //! types' arguments; any other capital letter is inferred from a call's arguments. A few members
-//! stand for syntax: `for` (a loop's element), `key`, `[]`, `await`, `?` and `()`.
+//! stand for syntax: `for` (a loop's element), `key`, `[]`, `await`, `?` and `()`. The member `.` is
+//! where all others are looked for. With `packages`, only those packages' types are meant.
+//!
+//! A `[[hook]]` names methods of the project's classes that a library runs, and `[options]` the keys
+//! under which an object of options holds members.
 
 /// Python's table.
 pub const PYTHON: &str = include_str!("../python/library.toml");

@@ -2,11 +2,16 @@
 
 use roadsign_model::Language;
 
+use crate::python::template::is_template;
+use crate::script::is_angular_template;
+
 /// How a file is indexed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FileClass {
     /// Source code with a front end.
     Source(Dialect),
+    /// Text that has code in it, if [`Dialect::is_written_in`] says so: a template or a notebook.
+    Mixed(Dialect),
     /// A manifest or configuration file.
     Config,
     /// Anything else that is worth searching, if it turns out to be text.
@@ -26,8 +31,16 @@ pub enum Dialect {
     Tsx,
     /// JavaScript, with or without JSX.
     JavaScript,
-    /// The script blocks of a Vue or Svelte component.
-    Component,
+    /// A Vue component.
+    Vue,
+    /// A Svelte component.
+    Svelte,
+    /// A Jupyter notebook.
+    Notebook,
+    /// HTML, which may be Angular's template, or Django's or Jinja's.
+    Html,
+    /// A file among templates, which may be Django's or Jinja's.
+    Template,
     /// Java.
     Java,
     /// Go.
@@ -40,13 +53,33 @@ impl Dialect {
     /// Its language. A component's own facts say whether it is really TypeScript.
     pub const fn language(self) -> Language {
         match self {
-            Self::Python => Language::Python,
-            Self::TypeScript | Self::Tsx => Language::TypeScript,
-            Self::JavaScript | Self::Component => Language::JavaScript,
+            Self::Python | Self::Notebook | Self::Template => Language::Python,
+            Self::TypeScript | Self::Tsx | Self::Html => Language::TypeScript,
+            Self::JavaScript | Self::Vue | Self::Svelte => Language::JavaScript,
             Self::Java => Language::Java,
             Self::Go => Language::Go,
             Self::Rust => Language::Rust,
         }
+    }
+
+    /// Whether a file of the class [`FileClass::Mixed`] has any code.
+    pub fn is_written_in(self, text: &str) -> bool {
+        match self {
+            Self::Html => text.contains("{{") || text.contains("{%") || is_angular_template(text),
+            Self::Template => is_template(text) || is_angular_template(text),
+            _ => true,
+        }
+    }
+
+    fn mixed(folder: &str, extension: &str) -> Option<Self> {
+        let is_template = || folder.split('/').any(|part| matches!(part, "templates" | "jinja2"));
+        Some(match extension {
+            "ipynb" => Self::Notebook,
+            "jinja" | "jinja2" | "j2" | "djhtml" => Self::Template,
+            "html" | "htm" | "txt" | "xml" | "json" if is_template() => Self::Template,
+            "html" => Self::Html,
+            _ => return None,
+        })
     }
 
     fn of(extension: &str) -> Option<Self> {
@@ -55,7 +88,8 @@ impl Dialect {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
-            "vue" | "svelte" => Self::Component,
+            "vue" => Self::Vue,
+            "svelte" => Self::Svelte,
             "java" => Self::Java,
             "go" => Self::Go,
             "rs" => Self::Rust,
@@ -98,7 +132,16 @@ pub fn classify(path: &str) -> FileClass {
     } else if crate::config::is_config(path) {
         FileClass::Config
     } else {
-        FileClass::Text
+        Dialect::mixed(folder, extension).map_or(FileClass::Text, FileClass::Mixed)
+    }
+}
+
+/// Whether linking may need the file, so that it has to be read first.
+pub fn may_shape_the_graph(path: &str) -> bool {
+    match classify(path) {
+        FileClass::Source(_) | FileClass::Mixed(_) | FileClass::Config => true,
+        FileClass::Text => path.ends_with(".json"),
+        FileClass::PathOnly => false,
     }
 }
 
@@ -160,7 +203,10 @@ mod tests {
         for (path, class) in [
             ("a/b.py", FileClass::Source(Dialect::Python)),
             ("locales/en/index.ts", FileClass::Source(Dialect::TypeScript)),
-            ("App.svelte", FileClass::Source(Dialect::Component)),
+            ("App.svelte", FileClass::Source(Dialect::Svelte)),
+            ("shop/templates/mail/body.txt", FileClass::Mixed(Dialect::Template)),
+            ("chart/templates/service.yaml", FileClass::Config),
+            ("app/kiln.component.html", FileClass::Mixed(Dialect::Html)),
             ("web/package.json", FileClass::Config),
             ("packages/i18n/package.json", FileClass::Config),
             ("packages/i18n/src/locales/pt-BR/common.json", FileClass::PathOnly),

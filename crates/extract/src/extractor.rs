@@ -10,7 +10,7 @@ use crate::java::{self, Java};
 use crate::lowering::extract;
 use crate::python::{self, Python};
 use crate::rust::{self, Rust};
-use crate::script::component::Scripts;
+use crate::script::component::{self, Component};
 use crate::script::{self, Script};
 use crate::syntax::Reader;
 
@@ -48,12 +48,18 @@ impl Extractor {
         let (reader, language) = (&mut self.reader, dialect.language());
         match dialect {
             Dialect::Python => extract::<Python>(reader, &python::GRAMMAR, language, text),
-            Dialect::TypeScript => extract::<Script>(reader, &script::TYPESCRIPT, language, text),
-            Dialect::Tsx => extract::<Script>(reader, &script::TSX, language, text),
-            Dialect::JavaScript => extract::<Script>(reader, &script::JAVASCRIPT, language, text),
-            Dialect::Component => {
-                let scripts = Scripts::of(text);
-                self.source(scripts.dialect, &scripts.text)
+            Dialect::TypeScript | Dialect::Tsx | Dialect::JavaScript => {
+                extract::<Script>(reader, script::grammar_of(dialect), language, text)
+            }
+            Dialect::Vue | Dialect::Svelte => component::facts(reader, dialect, text),
+            Dialect::Notebook => python::notebook::facts(reader, text),
+            Dialect::Html | Dialect::Template => {
+                let is_angular = !text.contains("{%")
+                    && (dialect == Dialect::Html || script::is_angular_template(text));
+                match is_angular {
+                    true => script::template_facts(reader, text),
+                    false => Ok(python::template::facts(text)),
+                }
             }
             Dialect::Java => extract::<Java>(reader, &java::GRAMMAR, language, text),
             Dialect::Go => extract::<Go>(reader, &go::GRAMMAR, language, text),
@@ -66,13 +72,14 @@ impl Extractor {
         let (reader, bytes) = (&mut self.reader, text.as_bytes());
         match dialect {
             Dialect::Python => reader.discard(&python::GRAMMAR, bytes),
-            Dialect::TypeScript => reader.discard(&script::TYPESCRIPT, bytes),
-            Dialect::Tsx => reader.discard(&script::TSX, bytes),
-            Dialect::JavaScript => reader.discard(&script::JAVASCRIPT, bytes),
-            Dialect::Component => {
-                let scripts = Scripts::of(text);
-                self.parse_only(scripts.dialect, &scripts.text);
+            Dialect::TypeScript | Dialect::Tsx | Dialect::JavaScript => {
+                reader.discard(script::grammar_of(dialect), bytes);
             }
+            Dialect::Vue | Dialect::Svelte => {
+                let component = Component::of(text, dialect);
+                reader.discard(script::grammar_of(component.dialect), &component.scripts);
+            }
+            Dialect::Notebook | Dialect::Html | Dialect::Template => {}
             Dialect::Java => reader.discard(&java::GRAMMAR, bytes),
             Dialect::Go => reader.discard(&go::GRAMMAR, bytes),
             Dialect::Rust => reader.discard(&rust::GRAMMAR, bytes),

@@ -23,7 +23,9 @@ mod classify;
 pub mod config;
 mod extractor;
 mod go;
+mod html;
 mod java;
+mod lines;
 mod lowering;
 mod python;
 mod rust;
@@ -32,6 +34,6 @@ mod syntax;
 pub mod text;
 mod unread;
 
-pub use classify::{Dialect, FileClass, classify, is_minified};
+pub use classify::{Dialect, FileClass, classify, is_minified, may_shape_the_graph};
 pub use extractor::{Extractor, MAX_DEPTH, MAX_PARSE_TIME, Refusal, use_mimalloc};
 pub use unread::unread_language;

@@ -7,8 +7,8 @@ use roadsign_model::{Language, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Outline, Scope,
-    ScopeId, ScopeKind, Semantics, SymbolInfo, Text, Texts,
+    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Offered, Outline,
+    Scope, ScopeId, ScopeKind, Semantics, SymbolInfo, Text, Texts,
 };
 
 /// What linking must know of every file before it reads any.
@@ -20,6 +20,8 @@ pub struct Header {
     /// Go's top-level names and receiver types; Rust's macros, and the types that its `impl` blocks
     /// are for.
     pub provides: Vec<NameKey>,
+    /// The keys of its [offers](FileFacts::offers), sorted.
+    pub offers: Vec<NameKey>,
 }
 
 impl Header {
@@ -50,6 +52,8 @@ pub struct FileFacts {
     pub symbols: Vec<SymbolInfo>,
     /// Its imports.
     pub imports: Vec<Import>,
+    /// What frameworks reach in it by name.
+    pub offers: Vec<Offered>,
     /// Its expressions, [`Expr::Unknown`] first.
     pub exprs: Vec<Expr>,
     /// For each expression, the line of its name if it is a name or a member, or else its first.
@@ -101,6 +105,7 @@ impl FileFacts {
             }],
             symbols: Vec::new(),
             imports: Vec::new(),
+            offers: Vec::new(),
             exprs: vec![Expr::Unknown],
             lines: vec![1],
             end_lines: Vec::new(),
@@ -151,6 +156,24 @@ impl FileFacts {
                 _ => return None,
             }
         }
+    }
+
+    /// The last name of what a call calls, or of a decorator that is no call.
+    pub fn callee_name(&self, id: ExprId) -> Option<Text> {
+        self.last_name(if let Expr::Call(callee, _) = self.expr(id) { callee } else { id })
+    }
+
+    /// The text of a string literal.
+    pub fn string(&self, id: ExprId) -> Option<&str> {
+        if let Expr::Str(text) = self.expr(id) { Some(self.text(text)) } else { None }
+    }
+
+    /// The value of the keyword argument or the entry `name` of a list.
+    pub fn named(&self, list: List, name: &str) -> Option<ExprId> {
+        self.list(list).iter().find_map(|&item| match self.expr(item) {
+            Expr::Named(key, value) if self.text(key) == name => Some(value),
+            _ => None,
+        })
     }
 
     /// The expression's line.

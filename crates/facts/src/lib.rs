@@ -11,6 +11,7 @@ mod decl;
 mod expr;
 mod file;
 mod languages;
+mod offer;
 mod outline;
 pub mod semantics;
 mod text;
@@ -20,6 +21,7 @@ pub use decl::{
 };
 pub use expr::{Expr, ExprId, List, Literal, Operator, Unary};
 pub use file::{FileFacts, Header};
+pub use offer::{Offer, Offered};
 pub use outline::Outline;
 pub use semantics::Semantics;
 pub use text::{NameKey, Text, Texts};

@@ -22,7 +22,7 @@ pub const STACK_SIZE: usize = 256 << 20;
 /// The largest file of a class that is read.
 pub const fn largest(class: FileClass) -> u64 {
     match class {
-        FileClass::Text => LARGEST_TEXT,
+        FileClass::Text | FileClass::Mixed(_) => LARGEST_TEXT,
         _ => LARGEST_FILE,
     }
 }

@@ -23,8 +23,10 @@ impl Builder<'_> {
         self.facts.outline = self.outline();
         self.facts.written = self.written();
         let mut facts = self.facts;
-        facts.header.provides.sort_unstable();
-        facts.header.provides.dedup();
+        for names in [&mut facts.header.provides, &mut facts.header.offers] {
+            names.sort_unstable();
+            names.dedup();
+        }
         let errors = error_lines.chunk_by(u32::eq).take(MOST_ERRORS);
         let problem =
             |lines: &[u32]| Problem { line: Some(lines[0]), message: "syntax error".into() };

@@ -10,8 +10,8 @@ mod strings;
 mod written;
 
 use roadsign_facts::{
-    Binding, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, Header, NameKey, Scope, ScopeId,
-    ScopeKind, Text, Texts,
+    Binding, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, Header, NameKey, Offer, Offered,
+    Scope, ScopeId, ScopeKind, Text, Texts,
 };
 use roadsign_model::Language;
 use roadsign_model::mentions::{WordKey, Written};
@@ -86,6 +86,7 @@ impl<'s> Builder<'s> {
             decls: Vec::with_capacity(names),
             symbols: Vec::new(),
             imports: Vec::new(),
+            offers: Vec::new(),
             exprs: Vec::with_capacity(exprs),
             lines: Vec::with_capacity(exprs),
             end_lines: Vec::new(),
@@ -164,6 +165,18 @@ impl<'s> Builder<'s> {
     pub fn label_as(&mut self, text: &str, span: &Span) -> Label {
         self.taken.push((span.line, WordKey::of(text)));
         Label { text: self.intern(text), line: span.line }
+    }
+
+    /// Whether `name` is among the file's names and strings.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.interned.contains_key(&NameKey::of(name))
+    }
+
+    /// Records that a framework reaches `expr` by a name.
+    pub fn offer(&mut self, what: Offer, name: &str, expr: ExprId) {
+        self.facts.header.offers.push(what.key(name));
+        let name = self.intern(name);
+        self.facts.offers.push(Offered { what, name, expr });
     }
 
     /// Records a name that other files reach without naming this one.

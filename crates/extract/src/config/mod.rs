@@ -17,12 +17,23 @@ mod yaml;
 use roadsign_facts::config::{ConfigFile, Setting, Value};
 use roadsign_model::{ConfigSyntax, Problem};
 
+use crate::lines::LineIndex;
+
 /// How deep settings may nest.
 const MAX_DEPTH: usize = 128;
 
 /// Whether the file at `path` may say something about modules, services or gateways.
 pub fn is_config(path: &str) -> bool {
     ConfigSyntax::of(path).is_some()
+}
+
+/// The settings in a text file that a `tsconfig.json` could extend, whatever its name.
+pub fn parse_base(path: &str, text: &str) -> Option<ConfigFile> {
+    let is_base = path.ends_with(".json") && text.contains("\"compilerOptions\"");
+    let document = is_base
+        .then(|| trees::json(text).ok())?
+        .filter(|it| it.get("compilerOptions").is_some())?;
+    Some(ConfigFile { documents: vec![document], problems: Vec::new() })
 }
 
 /// The settings in `text`, which is decoded and masked. There are no documents where a look at the
@@ -75,17 +86,4 @@ fn too_deep(line: u32) -> Problem {
 /// Each line with its number.
 fn numbered(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines())
-}
-
-/// Turns byte offsets into line numbers.
-struct LineIndex(Vec<usize>);
-
-impl LineIndex {
-    fn new(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    fn line(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&end| end < offset) as u32 + 1
-    }
 }

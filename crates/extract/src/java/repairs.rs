@@ -55,6 +55,11 @@ fn simplify_pattern(source: &[u8], from: usize, repaired: &mut [u8]) {
         names_records = false;
     }
     let guard = words(&source[start..label_end], "when").next().map(|place| start + place.start);
+    if names_records {
+        let pattern = &source[start..guard.unwrap_or(label_end)];
+        words(pattern, "final")
+            .for_each(|it| blank(&mut repaired[start + it.start..start + it.end]));
+    }
     for open in
         (start..guard.unwrap_or(label_end)).filter(|&at| names_records && source[at] == b'(')
     {

@@ -101,11 +101,19 @@ impl Lowering<'_, Java> {
 
     fn record_pattern(&mut self, node: Node<'_>) {
         // A repair hands a qualified name to the grammar as one word.
-        match node.first() {
+        let ty = match node.first() {
             name if name.is(Kind::Identifier) => self.dotted(&name),
             generic => self.lower(generic),
         };
-        self.walk(node.nth(1));
+        for (at, component) in node.nth(1).children().enumerate() {
+            if component.is(Kind::TypePattern) && self.text(&component.first()) == "var" {
+                let record = self.apply(Unary::InstanceOf, ty);
+                let value = self.part(record, at);
+                self.variable(component.nth(1), ExprId::NONE, value);
+            } else {
+                self.lower(component);
+            }
+        }
     }
 
     pub(super) fn switch(&mut self, node: Node<'_>) -> ExprId {

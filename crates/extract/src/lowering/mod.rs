@@ -38,6 +38,9 @@ pub(crate) trait FrontEnd: Default {
     /// What `keyword` declares where it stands before a name in code that could not be parsed.
     fn declared_by(keyword: &str) -> Option<DeclKind>;
 
+    /// Records what frameworks reach by name in a file that has been lowered.
+    fn add_offers(_builder: &mut Builder<'_>) {}
+
     /// Whether the code after this statement or block is never reached through it.
     fn exits(_node: Node<'_, Self::Kind>) -> bool {
         false
@@ -73,13 +76,28 @@ pub(crate) fn extract<L: FrontEnd>(
     language: Language,
     source: &str,
 ) -> Result<FileFacts, Refusal> {
-    let mut text = Cow::Borrowed(source.as_bytes());
-    L::PREPARE.inspect(|prepare| prepare(source.as_bytes(), text.to_mut()));
+    extract_parts::<L>(reader, grammar, language, source, source.as_bytes(), |_| {})
+}
+
+/// Parses and lowers `code`, which is the start of `source` with all but its code made blank.
+/// `rest` then lowers what lies between.
+pub(crate) fn extract_parts<L: FrontEnd>(
+    reader: &mut Reader,
+    grammar: &Grammar<L::Kind>,
+    language: Language,
+    source: &str,
+    code: &[u8],
+    rest: impl FnOnce(&mut Lowering<'_, L>) + Send,
+) -> Result<FileFacts, Refusal> {
+    let mut text = Cow::Borrowed(code);
+    L::PREPARE.inspect(|prepare| prepare(code, text.to_mut()));
     let syntax = reader.file(grammar, &text, L::REPAIR)?;
-    let mut walk = || {
+    let walk = || {
         let builder = Builder::new(language, source, &syntax.comments);
         let mut lowering = Lowering { builder, reader, grammar, state: L::default() };
         lowering.lower(syntax.root());
+        rest(&mut lowering);
+        L::add_offers(&mut lowering.builder);
         lowering.builder.finish(&syntax.error_lines)
     };
     if syntax.depth <= SHALLOW {

@@ -2,14 +2,18 @@
 
 mod definitions;
 mod expressions;
+pub(crate) mod notebook;
+mod offers;
 mod repairs;
 mod statements;
+pub(crate) mod template;
 
 use std::sync::LazyLock;
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Literal, ScopeId, Text, Unary};
 use rustc_hash::FxHashMap;
 
+use crate::builder::Builder;
 use crate::lowering::{FrontEnd, Lowering};
 use crate::syntax::{self, Field, Grammar, Repair, kinds};
 
@@ -161,6 +165,10 @@ impl FrontEnd for Python {
             "class" => Some(DeclKind::Class),
             _ => None,
         }
+    }
+
+    fn add_offers(builder: &mut Builder<'_>) {
+        offers::add_offers(builder);
     }
 
     fn exits(node: Node<'_>) -> bool {

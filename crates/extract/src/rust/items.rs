@@ -1,6 +1,6 @@
 //! Rust's items: modules, types, `impl` blocks and constants.
 
-use roadsign_facts::{DeclKind, ExprId, Flags, Header, NameKey, ScopeKind};
+use roadsign_facts::{DeclKind, ExprId, Flags, Header, NameKey, Offer, ScopeKind};
 use roadsign_model::Lines;
 
 use super::{Attributes, Kind, Node, Rust};
@@ -64,6 +64,16 @@ impl Lowering<'_, Rust> {
             attributes,
             node,
         );
+        let decorators = self.current().decorators;
+        for attribute in self.facts.list(decorators).to_vec() {
+            let facts = &self.facts;
+            let value = facts.list(facts.expr(attribute).operands().1).first();
+            if facts.callee_name(attribute).is_some_and(|name| facts.text(name) == "path")
+                && let Some(path) = value.and_then(|&it| facts.string(it)).map(str::to_owned)
+            {
+                self.offer(Offer::ModuleFile, &path, attribute);
+            }
+        }
         self.enter(ScopeKind::Module);
         self.contents(body);
         self.close();

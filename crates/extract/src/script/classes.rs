@@ -12,6 +12,7 @@ impl Lowering<'_, Script> {
     /// Lowers a class without binding it.
     pub(super) fn class(&mut self, node: Node<'_>, name: Label, prefix: Prefix<'_>) -> DeclId {
         self.open(DeclKind::Class, prefix.flags, name, &prefix.whole);
+        let before = prefix.decorators.clone();
         self.decorate(node, prefix);
         let scope = self.enter(ScopeKind::Type);
         self.type_parameters(node);
@@ -30,6 +31,7 @@ impl Lowering<'_, Script> {
         let outer = self.state.class.replace(scope);
         self.end_signature(node.get(Field::Body).line);
         self.members(node.get(Field::Body), Flags::SYMBOL);
+        self.inline_template(node, before);
         self.state.class = outer;
         self.close()
     }

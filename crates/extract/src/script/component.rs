@@ -1,77 +1,72 @@
-//! Finds the script blocks of a Vue or Svelte component.
+//! A Vue or Svelte component: its scripts, and then its markup.
 
-use crate::Dialect;
+use roadsign_facts::FileFacts;
 
-/// A component with all but its scripts left out.
-pub(crate) struct Scripts {
-    /// The scripts, each on the lines that it has in the component.
-    pub text: String,
+use super::{Script, grammar_of};
+use crate::html::{Braces, Tag, Token, Tokens};
+use crate::lines::offset_in;
+use crate::lowering::extract_parts;
+use crate::lowering::repair::blank;
+use crate::syntax::Reader;
+use crate::{Dialect, Refusal};
+
+/// A component's scripts.
+pub(crate) struct Component {
+    /// The source with all but its scripts made blank.
+    pub scripts: Vec<u8>,
     /// What they are written in.
     pub dialect: Dialect,
+    /// Whether the markup sees the names of the script, and not those of an instance.
+    has_setup: bool,
 }
 
-impl Scripts {
-    pub fn of(component: &str) -> Self {
-        let mut scripts = Self { text: String::new(), dialect: Dialect::JavaScript };
-        let mut rest = component;
-        while let Some((attributes, code, after)) = next_script(rest) {
-            let skipped = &rest[..rest.len() - after.len() - code.len()];
-            scripts.text.extend(skipped.matches('\n'));
-            rest = after;
-            match (attribute(attributes, "lang"), attribute(attributes, "type")) {
-                (Some("ts" | "typescript"), _) if scripts.dialect != Dialect::Tsx => {
-                    scripts.dialect = Dialect::TypeScript;
-                }
-                (Some("tsx"), _) => scripts.dialect = Dialect::Tsx,
-                (_, Some(data)) if data != "module" && !data.ends_with("script") => {
-                    scripts.text.extend(code.matches('\n'));
-                    continue;
-                }
-                _ => {}
-            }
-            scripts.text.push_str(code);
-            if !code.ends_with('\n') {
-                scripts.text.push(';');
+impl Component {
+    pub fn of(source: &str, kind: Dialect) -> Self {
+        let mut component =
+            Self { scripts: Vec::new(), dialect: Dialect::JavaScript, has_setup: false };
+        let braces = if kind == Dialect::Svelte { Braces::Single } else { Braces::Double };
+        for token in Tokens::new(source, braces) {
+            if let Token::Raw(tag, code) = token
+                && is_script(&tag)
+            {
+                component.add_script(source, &tag, code);
             }
         }
-        scripts.text.extend(rest.matches('\n'));
-        scripts
+        component
     }
-}
 
-/// The attributes and the code of the first script outside comments, and what follows the code.
-fn next_script(mut text: &str) -> Option<(&str, &str, &str)> {
-    loop {
-        text = &text[text.find('<')? + 1..];
-        if let Some(comment) = text.strip_prefix("!--") {
-            text = comment.split_once("-->")?.1;
-        } else if let Some(tag) = text.strip_prefix("script")
-            && tag.starts_with(|next: char| next == '>' || next.is_whitespace())
-        {
-            let (attributes, rest) = split_tag(tag)?;
-            if !attributes.ends_with('/') {
-                let (code, after) = rest.split_at(rest.find("</script")?);
-                return Some((attributes, code, after));
+    fn add_script(&mut self, source: &str, tag: &Tag<'_>, code: &str) {
+        match tag.attribute("lang") {
+            Some("tsx") => self.dialect = Dialect::Tsx,
+            Some("ts" | "typescript") if self.dialect != Dialect::Tsx => {
+                self.dialect = Dialect::TypeScript;
             }
-            text = rest;
-        }
-    }
-}
-
-/// Splits at the `>` that ends a tag. One in quotes does not: `generic="T extends A<B>"`.
-fn split_tag(tag: &str) -> Option<(&str, &str)> {
-    let mut quote = None;
-    tag.split_once(|next| {
-        match quote {
-            None if next == '"' || next == '\'' => quote = Some(next),
-            Some(open) if next == open => quote = None,
             _ => {}
         }
-        quote.is_none() && next == '>'
-    })
+        self.has_setup |= tag.attribute("setup").is_some();
+        let from = self.scripts.len();
+        self.scripts.extend_from_slice(&source.as_bytes()[from..offset_in(source, code)]);
+        blank(&mut self.scripts[from..]);
+        self.scripts.extend_from_slice(code.as_bytes());
+        // In the place of the `<` that closes it.
+        self.scripts.push(if code.ends_with('\n') { b' ' } else { b';' });
+    }
 }
 
-fn attribute<'t>(attributes: &'t str, name: &str) -> Option<&'t str> {
-    let mut pairs = attributes.split_whitespace().filter_map(|pair| pair.split_once('='));
-    pairs.find(|&(key, _)| key == name).map(|(_, value)| value.trim_matches(['"', '\'']))
+fn is_script(tag: &Tag<'_>) -> bool {
+    tag.name == "script"
+        && tag.attribute("type").is_none_or(|kind| kind == "module" || kind.ends_with("script"))
+}
+
+pub(crate) fn facts(
+    reader: &mut Reader,
+    kind: Dialect,
+    source: &str,
+) -> Result<FileFacts, Refusal> {
+    let Component { scripts, dialect, has_setup } = Component::of(source, kind);
+    let (grammar, language) = (grammar_of(dialect), dialect.language());
+    extract_parts::<Script>(reader, grammar, language, source, &scripts, |this| match kind {
+        Dialect::Svelte => this.svelte_markup(),
+        _ => this.vue_markup(has_setup),
+    })
 }

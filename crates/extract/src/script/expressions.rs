@@ -1,6 +1,6 @@
 //! Script expressions, and the trees that the TypeScript grammar gets wrong without an error.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Imported, Literal, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Imported, Literal, Operator, Unary};
 
 use super::{Kind, Node, Prefix, Script};
 use crate::builder::{Label, Quoting};
@@ -11,7 +11,9 @@ impl<'s> Lowering<'s, Script> {
     pub(super) fn identifier(&mut self, node: Node<'_>) -> ExprId {
         // A repair hands `import("a")` to the grammar as a name.
         let imported = self.text(&node).strip_prefix("import(");
-        let Some(module) = imported else { return self.name(&node) };
+        let Some(module) = imported else {
+            return self.instance_member(&node).unwrap_or_else(|| self.name(&node));
+        };
         self.module_value(module.trim_matches(['"', '\'', ')']), node.line)
     }
 
@@ -113,6 +115,9 @@ impl<'s> Lowering<'s, Script> {
 
     /// A binary operation, unless it is ``sql<Row>`...` ``, which the grammar reads as comparisons.
     pub(super) fn operation(&mut self, node: Node<'_>) -> ExprId {
+        if self.state.markup.has_pipes && node.tokens().operator() == Operator::Pipe {
+            return self.pipe(node);
+        }
         let (left, template) = (node.get(Field::Left), node.get(Field::Right));
         let (tag, ty) = (left.get(Field::Left), left.get(Field::Right));
         let is_tagged = template.is(Kind::Template)

@@ -5,7 +5,9 @@ pub(crate) mod component;
 mod expressions;
 mod functions;
 mod jsx;
+mod markup;
 mod modules;
+mod offers;
 mod repairs;
 mod types;
 mod variables;
@@ -14,16 +16,27 @@ use std::sync::LazyLock;
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Literal, ScopeId, Unary};
 
-use crate::builder::Quoting;
+pub(crate) use markup::{is_angular_template, template_facts};
+
+use crate::Dialect;
+use crate::builder::{Builder, Quoting};
 use crate::lowering::{FrontEnd, Lowering};
 use crate::syntax::{self, Children, Field, Grammar, Repair, Span, Tokens, kinds};
 
-pub(crate) static TYPESCRIPT: LazyLock<Grammar<Kind>> =
+static TYPESCRIPT: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
-pub(crate) static TSX: LazyLock<Grammar<Kind>> =
+static TSX: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX));
-pub(crate) static JAVASCRIPT: LazyLock<Grammar<Kind>> =
+static JAVASCRIPT: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
+
+pub(crate) fn grammar_of(dialect: Dialect) -> &'static Grammar<Kind> {
+    match dialect {
+        Dialect::TypeScript => &TYPESCRIPT,
+        Dialect::Tsx => &TSX,
+        _ => &JAVASCRIPT,
+    }
+}
 
 type Node<'t> = syntax::Node<'t, Kind>;
 
@@ -139,6 +152,7 @@ pub(crate) struct Script {
     in_named_type: bool,
     /// Whether this is inside `declare`, where a namespace exports all that it holds.
     in_ambient: bool,
+    markup: markup::Markup,
 }
 
 /// What stands before a declaration without being part of its node.
@@ -241,6 +255,10 @@ impl FrontEnd for Script {
             "enum" => Some(DeclKind::Enum),
             _ => None,
         }
+    }
+
+    fn add_offers(builder: &mut Builder<'_>) {
+        offers::add_offers(builder);
     }
 
     fn exits(node: Node<'_>) -> bool {

@@ -37,7 +37,9 @@ impl Contents {
         let try_again = matches!(&read, Err(Unread::Failed(error)) if error.kind() != ErrorKind::PermissionDenied);
         let bytes = read.map_err(|unread| unread.to_string());
         let hash = match (&bytes, class) {
-            (Ok(bytes), FileClass::Source(dialect)) => xxh3_64_with_seed(bytes, 2 + dialect as u64),
+            (Ok(bytes), FileClass::Source(dialect) | FileClass::Mixed(dialect)) => {
+                xxh3_64_with_seed(bytes, 2 + dialect as u64)
+            }
             (Ok(bytes), _) => xxh3_64_with_seed(bytes, 1),
             (Err(reason), _) => xxh3_64_with_seed(reason.as_bytes(), 0),
         };

@@ -151,12 +151,15 @@ impl Update<'_> {
         };
         let mut findings = Findings::default();
         match class {
-            FileClass::Source(dialect) => {
+            FileClass::Mixed(dialect) if !dialect.is_written_in(&text) => {}
+            FileClass::Source(dialect) | FileClass::Mixed(dialect) => {
                 let facts = match self.facts_of(extractor, dialect, hash, &text)? {
                     Ok(facts) => facts,
                     Err(refusal) => return Ok(Err(refusal)),
                 };
-                record.language = Some(facts.language);
+                // A template stays text, whichever language's values it reads.
+                let is_template = matches!(dialect, Dialect::Html | Dialect::Template);
+                record.language = (!is_template).then_some(facts.language);
                 record.generated |= facts.generated;
                 findings.parsed = Some(Parsed::Source(facts.language, facts.header.clone()));
                 findings.facts = Some(Box::new(facts));
@@ -170,6 +173,7 @@ impl Update<'_> {
             FileClass::Text => {
                 let language = unread_language(&record.path);
                 record.omissions.extend(language.map(|it| Omission::Language(it.to_owned())));
+                findings.parsed = config::parse_base(&record.path, &text).map(Parsed::Config);
             }
             FileClass::PathOnly => {}
         }
@@ -241,7 +245,7 @@ fn blank_record(task: &Task, class: FileClass) -> FileRecord {
     let (content, language) = match class {
         FileClass::Source(dialect) => (Content::Source, Some(dialect.language())),
         FileClass::Config => (Content::Config, None),
-        FileClass::Text => (Content::Text, None),
+        FileClass::Text | FileClass::Mixed(_) => (Content::Text, None),
         FileClass::PathOnly => (Content::PathOnly, None),
     };
     FileRecord {

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use roadsign_extract::{FileClass, classify};
+use roadsign_extract::may_shape_the_graph;
 use roadsign_services::Rules;
 use roadsign_store::{Shelf, Transaction};
 use roadsign_topology::{PROJECT_FILE, ProjectConfig};
@@ -56,9 +56,8 @@ impl Update<'_> {
     /// is as it was, and `known` must be dropped.
     pub fn run(self, known: &mut Known, changed: Changed) -> Result<Refresh> {
         let plan = Plan::new(&mut known.tree, changed);
-        let (code, prose): (Vec<_>, Vec<_>) = plan.to_read.iter().partition(|file| {
-            matches!(classify(&file.path), FileClass::Source(_) | FileClass::Config)
-        });
+        let (code, prose): (Vec<_>, Vec<_>) =
+            plan.to_read.iter().partition(|file| may_shape_the_graph(&file.path));
         let mut outcomes = self.remove(&plan.removed)?;
         outcomes.extend(self.read(&code, Phase::Parsing)?);
         settle(&mut known.tree, &outcomes);

@@ -131,6 +131,7 @@ impl<'a> Evaluator<'a> {
         }
         match ty.value {
             Value::Type(named) => {
+                let named = self.resolver(named.file).described_by(self, named).unwrap_or(named);
                 let bindings = self.bind_positionally(named, arguments);
                 let decl = self.decl(named);
                 if decl.kind != DeclKind::Alias {

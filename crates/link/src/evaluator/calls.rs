@@ -1,6 +1,6 @@
 //! Which function a call runs, and what it gives.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags};
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Step, Values};
@@ -18,6 +18,14 @@ pub struct Callee {
     pub function: Value,
     /// The declaration that the call's edge points at.
     pub target: Option<DeclRef>,
+}
+
+/// Whether `expr` is like `(state) => state.save`.
+fn is_selector(facts: &FileFacts, expr: ExprId) -> bool {
+    let Expr::Decl(lambda) = facts.expr(expr) else { return false };
+    let results = facts.list(facts.expr(facts.decl(lambda).value).operands().1);
+    matches!(results, &[only] if matches!(facts.expr(only), Expr::Member(..)))
+        && facts.unordered_inner_decls(lambda, DeclKind::Parameter).count() == 1
 }
 
 impl<'a> Evaluator<'a> {
@@ -98,27 +106,32 @@ impl<'a> Evaluator<'a> {
         let is_library = matches!(meaning.value, Value::External(path, _) if self.arena.node(path).step == Step::Name);
         let named =
             named.filter(|&named| !is_library || self.holds_a_function(named, meaning.value));
-        let (function, target) = match self.as_function(file, meaning.value) {
-            Value::Type(class) => {
-                let constructor = self.constructor(file, class, arguments);
-                let target = match constructor {
-                    Value::Function(constructor, _) => constructor,
-                    _ => self.named_class(class),
-                };
-                (constructor, Some(target))
-            }
-            function @ Value::Function(..) => {
-                let Some((chosen, target)) = self.choose_overload(file, function, arguments) else {
-                    let inherited = self.builtin(file, "Object", &[]);
-                    return Callee { meaning: Some(inherited.into()), ..Callee::default() };
-                };
-                let is_held =
-                    named.is_some_and(|named| self.holds_a_function(named, meaning.value));
-                let is_symbol = self.decl(target).flags.contains(Flags::SYMBOL);
-                (chosen, if is_held || !is_symbol { named.or(Some(target)) } else { Some(target) })
-            }
-            other => (other, named),
-        };
+        let (function, target) =
+            match self.as_function_of(file, meaning.value, Some(arguments.len())) {
+                Value::Type(class) => {
+                    let constructor = self.constructor(file, class, arguments);
+                    let target = match constructor {
+                        Value::Function(constructor, _) => constructor,
+                        _ => self.named_class(class),
+                    };
+                    (constructor, Some(target))
+                }
+                function @ Value::Function(..) => {
+                    let Some((chosen, target)) = self.choose_overload(file, function, arguments)
+                    else {
+                        let inherited = self.builtin(file, "Object", &[]);
+                        return Callee { meaning: Some(inherited.into()), ..Callee::default() };
+                    };
+                    let is_held =
+                        named.is_some_and(|named| self.holds_a_function(named, meaning.value));
+                    let is_symbol = self.decl(target).flags.contains(Flags::SYMBOL);
+                    (
+                        chosen,
+                        if is_held || !is_symbol { named.or(Some(target)) } else { Some(target) },
+                    )
+                }
+                other => (other, named),
+            };
         Callee { meaning: Some(meaning), function, target }
     }
 
@@ -126,9 +139,18 @@ impl<'a> Evaluator<'a> {
     /// the function that it holds. A plain alias is seen through.
     fn holds_a_function(&mut self, named: DeclRef, value: Value) -> bool {
         let (facts, decl) = (self.shape(named.file), self.decl(named));
+        let loaders = &self.resolver(named.file).library().loaders;
         let is_alias = decl.ty == ExprId::NONE
-            && matches!(value, Value::Function(..) | Value::External(..))
-            && matches!(facts.expr(decl.value), Expr::Name(..) | Expr::Member(..));
+            && match (facts.expr(decl.value), value) {
+                (Expr::Name(..) | Expr::Member(..), Value::Function(..) | Value::External(..)) => {
+                    true
+                }
+                (Expr::Call(head, arguments), Value::Function(..)) => {
+                    facts.last_name(head).is_some_and(|name| loaders.has(facts.key(name)))
+                        || facts.list(arguments).last().is_some_and(|&it| is_selector(facts, it))
+                }
+                _ => false,
+            };
         matches!(decl.kind, DeclKind::Variable | DeclKind::Field) && !is_alias
     }
 
@@ -176,6 +198,11 @@ impl<'a> Evaluator<'a> {
             (Value::Type(class), _) => self.unbound_instance(class),
             (Value::Unknown, Value::External(..)) => {
                 return self.library_result(file, call, meaning.value);
+            }
+            _ if matches!(self.shape(file).expr(call), Expr::New(..))
+                && let Some(instance) = self.made_by(callee.function) =>
+            {
+                return instance.into();
             }
             _ => self.result_of(callee.function),
         };

@@ -3,9 +3,10 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, NameKey, Operator, ScopeId};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, NameKey, Operator};
 use rustc_hash::FxHashMap;
 
+use super::attached::Holder;
 use super::{Evaluator, Space};
 use crate::value::{Name, Values};
 use crate::{DeclRef, FileId, Value};
@@ -32,8 +33,8 @@ pub struct Positions {
     parents: Vec<Parent>,
     /// Where each function is written, if that is in an expression.
     written: FxHashMap<DeclId, ExprId>,
-    /// The values of top-level `name.member = value` statements.
-    attached: FxHashMap<(NameKey, NameKey), ExprId>,
+    /// The values of `holder.member = value` statements.
+    attached: FxHashMap<(Holder, NameKey), ExprId>,
 }
 
 impl Positions {
@@ -56,11 +57,11 @@ impl Positions {
             match expr {
                 Expr::Decl(decl) => _ = written.entry(decl).or_insert(id),
 
-                Expr::Assign(target, value) => {
+                Expr::Assign(target, value) if facts.semantics().attaches_members => {
                     if let Expr::Member(object, member) = facts.expr(target)
-                        && let Expr::Name(name, ScopeId::MODULE) = facts.expr(object)
+                        && let Some(holder) = Holder::of(facts, object)
                     {
-                        attached.insert((facts.key(name), facts.key(member)), value);
+                        attached.insert((holder, facts.key(member)), value);
                     }
                 }
                 _ => {}
@@ -96,8 +97,8 @@ impl Positions {
         self.written.get(&decl).copied()
     }
 
-    pub(crate) fn attached(&self, name: NameKey, member: NameKey) -> Option<ExprId> {
-        self.attached.get(&(name, member)).copied()
+    pub(super) fn attached(&self, holder: Holder, member: NameKey) -> Option<ExprId> {
+        self.attached.get(&(holder, member)).copied()
     }
 }
 
@@ -118,18 +119,9 @@ impl Evaluator<'_> {
             let ty = self.argument_type(this);
             Some(self.substitute(ty, bindings))
         });
-        declared.unwrap_or_else(|| self.object_around(function))
-    }
-
-    fn object_around(&mut self, function: DeclRef) -> Value {
-        let (facts, positions) = (self.shape(function.file), self.positions(function.file));
-        let entry = positions.written.get(&function.decl).and_then(|&it| positions.parent_expr(it));
-        match entry.and_then(|entry| positions.parent_expr(entry)) {
-            Some(object) if matches!(facts.expr(object), Expr::Object(..)) => {
-                Value::Object(function.file, object)
-            }
-            _ => Value::Unknown,
-        }
+        declared
+            .or_else(|| self.attached_receiver(function))
+            .unwrap_or_else(|| self.object_around(function))
     }
 
     /// The function type that is expected where `function` is written.
@@ -238,6 +230,11 @@ impl Evaluator<'_> {
         let stated_for = if let Value::Type(_) = value { value } else { callee.function };
         let mut bindings = self.stated_bindings(file, head, stated_for);
         self.infer(file, callee.function, arguments, at, &mut bindings);
+        if matches!(wanted, Value::Signature(_)) && self.makes_a_literal(file, argument) {
+            // A store's `get` returns the very object that its function makes.
+            let own = self.evaluate(file, argument).value;
+            self.unify(file, wanted, own, &mut bindings);
+        }
         self.replace(wanted, &bindings, 0)
     }
 }

@@ -149,7 +149,15 @@ impl<'a> Evaluator<'a> {
                 {
                     return own(declared);
                 }
-                let meaning = self.evaluate(at.file, decl.value);
+                let (meaning, resolver) =
+                    (self.evaluate(at.file, decl.value), self.resolver(at.file));
+                if decl.flags.contains(Flags::SYMBOL)
+                    && let Some(held) = resolver
+                        .stated_apart(self, at)
+                        .or_else(|| resolver.held_by(self, at, meaning.value))
+                {
+                    return own(held);
+                }
                 let is_alias =
                     !decl.flags.contains(Flags::SYMBOL) || is_required(facts, decl.value);
                 Meaning { origin: meaning.origin.filter(|_| is_alias).or(Some(at)), ..meaning }

@@ -1,7 +1,8 @@
 //! What an expression is worth.
 
+use roadsign_facts::semantics::ImplicitFields;
 use roadsign_facts::semantics::{Index, Namespaces};
-use roadsign_facts::{Expr, ExprId, List, Literal, Operator, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, List, Literal, Operator, Unary};
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Step};
@@ -255,6 +256,14 @@ impl<'a> Evaluator<'a> {
                 let parts = self.arena.items(parts).into_iter();
                 let results: Few = parts.map(|part| self.part(file, part, at)).collect();
                 self.arena.union(&results)
+            }
+            Value::Instance(record, bindings)
+                if self.semantics(file).implicit_fields == Some(ImplicitFields::Components) =>
+            {
+                let mut fields = self.members_of_kind(record, DeclKind::Field);
+                fields.retain(|&mut it| self.decl(it).flags.contains(Flags::IMPLICIT));
+                let component = fields.get(at).map(|&it| self.meaning_of(it, Space::Value));
+                self.substitute(component.unwrap_or_default().value, bindings)
             }
             // Go's `value, ok := ...` and `value, err := ...` of a library.
             _ if self.semantics(file).several_results => {

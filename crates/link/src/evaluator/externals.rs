@@ -2,13 +2,15 @@
 
 use roadsign_facts::NameKey;
 
-use super::Evaluator;
+use super::{Evaluator, Meaning, Space};
 use crate::library::{Member, Term};
 use crate::value::{Few, Name, Path, Step, Values};
 use crate::{FileId, Value};
 
 /// The shape whose members every value has.
 const EVERY_TYPE: NameKey = NameKey::of("*");
+/// The member that stands for all which a shape does not list.
+const FORWARDS: Name<'static> = Name::new(".");
 
 /// One step of the way to something outside the repository.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,13 +115,38 @@ impl<'a> Evaluator<'a> {
         receiver: Value,
     ) -> Value {
         let (owner, library) = (self.arena.node(path), self.resolver(file).library());
-        let own = (owner.step != Step::Result).then(|| library.member(owner.name.key, name.key));
+        let is_its_own =
+            |member: &&Member| member.packages.is_empty() || self.is_from(file, path, member);
+        let own = (owner.step != Step::Result)
+            .then(|| library.members(owner.name.key, name.key).find(is_its_own));
         let member = own.flatten().or_else(|| library.member(EVERY_TYPE, name.key));
         let path = self.arena.path(Some(path), name);
         match member {
             Some(member) => self.table_member(file, path, member, arguments, receiver),
             None => Value::External(path, Values::EMPTY),
         }
+    }
+
+    /// Whether a type is of a package that `member` is described for, or is one that a table made.
+    fn is_from(&self, file: FileId, path: Path, member: &Member) -> bool {
+        let root = self.arena.steps(path).last().map_or("", |root| root.name.text);
+        let is_made = self.arena.steps(path).count() == self.semantics(file).prelude.len() + 2
+            && self.semantics(file).prelude.first() == Some(&root);
+        is_made || member.packages.has(NameKey::of(root.split('/').next().unwrap_or(root)))
+    }
+
+    /// A member of what `holder` holds, where its table says that it passes them on.
+    pub(super) fn forwarded(
+        &mut self,
+        file: FileId,
+        holder: Value,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning> {
+        let Value::External(path, _) = holder else { return None };
+        self.resolver(file).library().member(self.arena.node(path).name.key, FORWARDS.key)?;
+        let held = self.find_member(file, holder, FORWARDS, space)?.value;
+        self.find_member(file, held, name, space).filter(|it| !self.is_guess(it.value, name.text))
     }
 
     /// A member that every value has, such as Java's `toString`.
@@ -145,6 +172,9 @@ impl<'a> Evaluator<'a> {
     ) -> Value {
         let known = Known { file, letters: member.parameters.as_bytes(), arguments, receiver };
         match self.term_value(&member.term, known) {
+            Value::Tuple(signatures) if matches!(member.term, Term::Overloads(_)) => {
+                Value::External(path, signatures)
+            }
             signature @ Value::Signature(_) if self.arena.node(path).name.text != "()" => {
                 Value::External(path, self.arena.list(&[signature]))
             }
@@ -167,7 +197,28 @@ impl<'a> Evaluator<'a> {
                 let arguments = all(arguments);
                 self.builtin(known.file, name, &arguments)
             }
-            Term::Tuple(items) => {
+            Term::Either(types) => {
+                let types = all(types);
+                self.arena.union(&types)
+            }
+            Term::Both(types) => {
+                let types = all(types);
+                Value::Both(self.arena.list(&types))
+            }
+            Term::Member(owner, name) => {
+                let owner = self.term_value(owner, known);
+                let member = self.member(known.file, owner, name, Space::Value).unwrap_or_default();
+                if self.is_guess(member.value, name) { Value::Unknown } else { member.value }
+            }
+            Term::Result(function) => {
+                let function = self.term_value(function, known);
+                self.result_of(function)
+            }
+            Term::Instance(ty) => {
+                let ty = self.term_value(ty, known);
+                self.instance_of(ty)
+            }
+            Term::Tuple(items) | Term::Overloads(items) => {
                 let items = all(items);
                 Value::Tuple(self.arena.list(&items))
             }

@@ -21,6 +21,16 @@ impl Evaluator<'_> {
 
     /// The function that calling `value` runs, or unknown.
     pub(crate) fn as_function(&mut self, file: FileId, value: Value) -> Value {
+        self.as_function_of(file, value, None)
+    }
+
+    /// The same for a call with so many arguments, which tells a table's overloads apart.
+    pub(crate) fn as_function_of(
+        &mut self,
+        file: FileId,
+        value: Value,
+        count: Option<usize>,
+    ) -> Value {
         match value {
             Value::Function(..) | Value::Signature(_) | Value::Type(_) => value,
             Value::Parameter(_) => {
@@ -36,7 +46,11 @@ impl Evaluator<'_> {
             Value::External(_, known)
                 if matches!(self.arena.item(known, 0), Value::Signature(_)) =>
             {
-                self.arena.item(known, 0)
+                let fits = |signature: &&Value| matches!(signature, Value::Signature(parts) if Some(self.arena.slice(*parts).len() - 1) == count);
+                let signatures = self.arena.slice(known);
+                let last = signatures.last().filter(|_| count.is_some());
+                let last = last.filter(|it| matches!(it, Value::Signature(_)));
+                *signatures.iter().find(fits).or(last).unwrap_or(&signatures[0])
             }
             // Python's `Callable[[A], R]`.
             Value::External(_, known)
@@ -55,6 +69,11 @@ impl Evaluator<'_> {
                 let method = self.find_member(file, value, name, Space::Call).unwrap_or_default();
                 match method.value {
                     Value::Function(..) | Value::Signature(_) => method.value,
+                    Value::External(_, overloads)
+                        if matches!(self.arena.item(overloads, 0), Value::Signature(_)) =>
+                    {
+                        self.as_function_of(file, method.value, count)
+                    }
                     _ => Value::Unknown,
                 }
             }
@@ -115,6 +134,9 @@ impl Evaluator<'_> {
         let is_lambda = self.name_of(function).text.is_empty();
         if decl.ty != ExprId::NONE || !(is_lambda || self.semantics(file).is_dynamic) {
             return declared;
+        }
+        if let Some(stated) = self.resolver(file).stated_apart(self, function) {
+            return stated;
         }
         let body = self.body(function);
         let value = self.evaluate(file, body).value;

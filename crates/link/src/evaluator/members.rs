@@ -7,6 +7,9 @@ use super::{Decls, Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Step, Values};
 use crate::{DeclRef, FileId, Value};
 
+/// Among an instance's bindings, what the library container that its type extends holds.
+pub(crate) const HELD: Value = Value::Variable(b'*');
+
 impl<'a> Evaluator<'a> {
     /// The member `name` of `receiver`, as code in `file` sees it.
     pub fn member(
@@ -52,7 +55,13 @@ impl<'a> Evaluator<'a> {
                 return self.resolver(module.file).export(self, module, name, space);
             }
             Value::External(path, arguments) => {
-                Some(self.external_member(file, path, arguments, name, receiver).into())
+                let own = self.external_member(file, path, arguments, name, receiver);
+                let is_unknown = !arguments.is_empty() && self.is_guess(own, name.text);
+                let held = is_unknown.then(|| self.forwarded(file, receiver, name, space));
+                held.flatten().or(Some(own.into()))
+            }
+            Value::Instance(maker, _) if self.decl(maker).kind == DeclKind::Function => {
+                self.of_made(maker, name, space)
             }
             Value::Type(_) | Value::Instance(..) | Value::Parameter(_) | Value::Super(_) => {
                 self.inherited(file, receiver, name, space)
@@ -177,7 +186,15 @@ impl<'a> Evaluator<'a> {
             }
             let on_type = matches!(receiver, Value::Type(_)) && node.step == Step::Instance;
             let path = node.parent.filter(|_| on_type).unwrap_or(path);
-            let member = self.external_member(file, path, arguments, name, receiver);
+            let arguments = match instance {
+                Value::Instance(_, own) if self.arena.item(own, 0) == HELD => {
+                    self.arena.list(&[self.arena.item(own, 1)])
+                }
+                _ => arguments,
+            };
+            let this =
+                if let Value::Super(class) = receiver { Value::Parameter(class) } else { receiver };
+            let member = self.external_member(file, path, arguments, name, this);
             if !self.is_guess(member, name.text) {
                 return Some(member.into());
             }
@@ -265,7 +282,7 @@ impl<'a> Evaluator<'a> {
             let dictionary = self.builtin(file, "dict", &types);
             return self.find_member(file, dictionary, name, Space::Value);
         }
-        facts.list(entries).iter().rev().find_map(|&entry| match facts.expr(entry) {
+        let own = facts.list(entries).iter().rev().find_map(|&entry| match facts.expr(entry) {
             Expr::Named(key, value) if facts.key(key) == name.key => {
                 Some(self.evaluate(file, value))
             }
@@ -274,7 +291,11 @@ impl<'a> Evaluator<'a> {
                 self.find_member(file, other, name, Space::Value).filter(|it| it.origin.is_some())
             }
             _ => None,
-        })
+        });
+        own.filter(|it| it.origin.is_some())
+            .or_else(|| self.gathered(file, entries, name))
+            .or(own)
+            .or_else(|| self.attached_to_literal(file, object, name))
     }
 
     /// What an object literal holds under a key that is known only at run time. Functions and
@@ -290,20 +311,6 @@ impl<'a> Evaluator<'a> {
             Value::Function(..) | Value::Type(_) | Value::Object(..) => Value::Unknown,
             value => value,
         }
-    }
-
-    /// A member that a statement attaches to a function, class or object: `Menu.Item = Item`.
-    pub(crate) fn attached(&mut self, receiver: Meaning, name: Name<'a>) -> Option<Meaning> {
-        let owner = receiver.origin?;
-        let (facts, decl) = (self.shape(owner.file), self.decl(owner));
-        if !facts.semantics().attaches_members
-            || decl.scope != ScopeId::MODULE
-            || !facts.texts.contains(name.key)
-        {
-            return None;
-        }
-        let assigned = self.positions(owner.file).attached(facts.key(decl.name), name.key)?;
-        Some(self.evaluate(owner.file, assigned))
     }
 }
 

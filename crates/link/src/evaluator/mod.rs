@@ -5,6 +5,7 @@
 //! evaluator read is exactly what its file depends on.
 
 mod annotations;
+mod attached;
 mod calls;
 mod context;
 mod conversions;
@@ -18,6 +19,8 @@ mod hierarchy;
 mod injection;
 mod members;
 mod names;
+mod objects;
+mod offers;
 mod overloads;
 mod reading;
 
@@ -33,7 +36,9 @@ pub use context::{Parent, Positions};
 pub use externals::ExternalStep;
 pub(crate) use functions::CALL_SIGNATURE;
 pub use injection::Injected;
+pub(crate) use members::HELD;
 pub(crate) use names::{Decls, Found};
+pub(crate) use offers::Site;
 
 use crate::languages::{self, Resolver};
 use crate::value::{Arena, Name, Values};

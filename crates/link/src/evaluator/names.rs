@@ -237,6 +237,6 @@ impl<'a> Evaluator<'a> {
                 _ => {}
             }
         }
-        Value::Unknown
+        self.resolver(file).outer_this(self, file)
     }
 }

@@ -1,5 +1,6 @@
 //! Turns the evaluator's answers into one file's symbols and edges.
 
+mod implied;
 mod inheritance;
 mod injection;
 mod mentions;
@@ -13,6 +14,7 @@ use roadsign_model::mentions::Mentions;
 use roadsign_model::{Confidence, Edge, EdgeType, Fragment, LocalKey, NodeId, Strategy};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use implied::Implied;
 pub use method_sets::{MethodSets, implicit_edges};
 
 use crate::{DeclRef, Evaluator, FileId, is_generated_path};
@@ -56,6 +58,7 @@ pub fn link_file(ev: &mut Evaluator<'_>, file: FileId, handlers: &[InlineHandler
     if !linker.owners.is_empty() {
         linker.add_imports();
         linker.add_uses();
+        linker.add_implied();
         linker.add_inheritance();
         linker.add_injections();
         linker.add_method_sets();

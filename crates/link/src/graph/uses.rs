@@ -156,7 +156,9 @@ impl Linker<'_, '_> {
             _ => self.ev.denote(self.file, expr, space).unwrap_or_default().origin,
         };
         let from = self.owner(self.facts.owner(expr));
-        let symbol = origin.filter(|&origin| self.ev.decl(origin).kind != DeclKind::Module);
+        // A file is a name's origin only where it is a component.
+        let symbol = origin
+            .filter(|&it| it.decl == DeclId::MODULE || self.ev.decl(it).kind != DeclKind::Module);
         match symbol.and_then(|symbol| Some((symbol, self.ev.node_id(symbol)?))) {
             Some((symbol, to)) if to != from => {
                 let provenance = self.provenance(expr, symbol, space);

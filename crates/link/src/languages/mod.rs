@@ -7,7 +7,6 @@ mod lombok;
 mod python;
 mod rust;
 mod script;
-mod script_modules;
 mod wildcards;
 
 use roadsign_facts::{ExprId, Header, Import, NameKey, ScopeId};
@@ -18,6 +17,7 @@ pub use wildcards::WildcardTables;
 use wildcards::{wildcards, wildcards_offering};
 
 use crate::evaluator::CALL_SIGNATURE;
+use crate::graph::Implied;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
 use crate::value::{Few, Name};
@@ -243,6 +243,31 @@ pub(crate) trait Resolver: Sync {
         _arguments: &[ExprId],
     ) -> Option<Value> {
         None
+    }
+
+    /// What a variable or field holds, where a library makes that other than the value `made`.
+    fn held_by(&self, _: &mut Evaluator<'_>, _: DeclRef, _made: Value) -> Option<Value> {
+        None
+    }
+
+    /// The type that another file states for a variable or a function's result.
+    fn stated_apart(&self, _: &mut Evaluator<'_>, _: DeclRef) -> Option<Value> {
+        None
+    }
+
+    /// The type that a declaration in such a file only describes.
+    fn described_by(&self, _: &mut Evaluator<'_>, _: DeclRef) -> Option<DeclRef> {
+        None
+    }
+
+    /// What `this` is outside every type and function of a file.
+    fn outer_this(&self, _: &mut Evaluator<'_>, _: FileId) -> Value {
+        Value::Unknown
+    }
+
+    /// The edges that leave a file with no name or call to spell them out.
+    fn implied_edges(&self, _: &mut Evaluator<'_>, _: FileId) -> Vec<Implied> {
+        Vec::new()
     }
 
     /// What a cast of `value` to `ty` gives.

@@ -3,13 +3,26 @@
 use roadsign_facts::config::{ConfigFile, Setting};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cargo::{self, Crate};
 use super::paths;
 use super::tsconfig::{self, Aliases};
+
+/// Where, under `tool`, a `pyproject.toml` lists the folders that hold its packages.
+const PYTHON_PATHS: &[&[&str]] = &[
+    &["pytest", "ini_options", "pythonpath"],
+    &["pytest", "pythonpath"],
+    &["setuptools", "packages", "find", "where"],
+    &["setuptools", "package-dir", ""],
+    &["pdm", "build", "package-dir"],
+    &["uv", "build-backend", "module-root"],
+    &["maturin", "python-source"],
+];
 
 /// Whether a change to this file can change where imports lead.
 pub fn is_manifest(path: &str) -> bool {
     const NAMES: &[&str] = &["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
-    NAMES.contains(&paths::name(path)) || tsconfig::is_tsconfig(path)
+    // A `tsconfig.json` may extend a file of any name.
+    NAMES.contains(&paths::name(path)) || path.ends_with(".json")
 }
 
 /// A `package.json`.
@@ -17,20 +30,6 @@ pub fn is_manifest(path: &str) -> bool {
 pub(crate) struct ScriptPackage {
     pub folder: String,
     pub manifest: Setting,
-}
-
-/// A `Cargo.toml` with a package in it.
-#[derive(Debug)]
-pub(crate) struct Crate {
-    pub folder: String,
-    /// The name that code knows it by.
-    pub name: String,
-    /// The path of its library's root, without the extension.
-    pub library: String,
-    /// The crates that it depends on under another name, by that name.
-    pub renamed: FxHashMap<String, String>,
-    /// The features that are on unless a user turns them off.
-    pub default_features: FxHashSet<String>,
 }
 
 #[derive(Debug, Default)]
@@ -43,6 +42,8 @@ pub(crate) struct Manifests {
     pub script_package_folders: FxHashMap<String, Vec<String>>,
     /// The folders with a `pyproject.toml`.
     pub python_projects: FxHashSet<String>,
+    /// The folders that those files put on Python's path.
+    pub python_paths: FxHashSet<String>,
     /// Each module path and its folder.
     pub go_modules: Vec<(String, String)>,
     pub crates: Vec<Crate>,
@@ -55,17 +56,18 @@ impl Manifests {
             .filter_map(|&(path, file)| Some((path, file.documents.first()?)))
             .collect();
         documents.sort_unstable_by_key(|&(path, _)| path);
-        let mut manifests = Self::default();
+        let (mut manifests, mut crates) = (Self::default(), Vec::new());
         for &(path, document) in &documents {
             let folder = paths::folder(path);
             match paths::name(path) {
                 "package.json" => manifests.add_script_package(folder, document),
-                "pyproject.toml" => _ = manifests.python_projects.insert(folder.to_owned()),
+                "pyproject.toml" => manifests.add_python_project(folder, document),
                 "go.mod" => manifests.add_go_module(folder, document),
-                "Cargo.toml" => manifests.crates.extend(read_crate(folder, document)),
+                "Cargo.toml" => crates.push((folder, document)),
                 _ => {}
             }
         }
+        manifests.crates = cargo::read_all(&crates);
         manifests.aliases = tsconfig::read_all(&documents, &manifests.script_package_folders);
         manifests
     }
@@ -78,6 +80,19 @@ impl Manifests {
         self.script_packages.insert(folder.to_owned(), package);
     }
 
+    fn add_python_project(&mut self, folder: &str, document: &Setting) {
+        self.python_projects.insert(folder.to_owned());
+        let listed = |keys: &[&str]| {
+            document.get("tool").and_then(|tools| tools.at(keys)).map_or(&[][..], Setting::items)
+        };
+        let stated = PYTHON_PATHS.iter().flat_map(|keys| listed(keys)).filter_map(Setting::as_str);
+        let poetry = listed(&["poetry", "packages"]).iter().filter_map(|it| it.str_at(&["from"]));
+        let hatch = listed(&["hatch", "build", "targets", "wheel", "packages"]).iter();
+        let hatch = hatch.filter_map(Setting::as_str).map(paths::folder);
+        self.python_paths
+            .extend(stated.chain(poetry).chain(hatch).map(|it| paths::join(folder, it)));
+    }
+
     fn add_go_module(&mut self, folder: &str, document: &Setting) {
         if let Some(module) = document.str_at(&["module"]) {
             self.go_modules.push((module.to_owned(), folder.to_owned()));
@@ -88,34 +103,4 @@ impl Manifests {
             }
         }
     }
-}
-
-fn read_crate(folder: &str, document: &Setting) -> Option<Crate> {
-    let in_code = |name: &str| name.replace('-', "_");
-    let name = document.str_at(&["lib", "name"]).or(document.str_at(&["package", "name"]))?;
-    let library = paths::join(folder, document.str_at(&["lib", "path"]).unwrap_or("src/lib.rs"));
-    let renamed = ["dependencies", "dev-dependencies"]
-        .iter()
-        .filter_map(|table| document.get(table))
-        .flat_map(Setting::entries)
-        .filter_map(|(alias, entry)| Some((in_code(alias), in_code(entry.str_at(&["package"])?))));
-    Some(Crate {
-        folder: folder.to_owned(),
-        name: in_code(name),
-        library: paths::stem(&library).to_owned(),
-        renamed: renamed.collect(),
-        default_features: default_features(document),
-    })
-}
-
-fn default_features(document: &Setting) -> FxHashSet<String> {
-    let (mut features, mut pending) = (FxHashSet::default(), vec!["default"]);
-    while let Some(feature) = pending.pop() {
-        let implied = document.get("features").and_then(|features| features.get(feature));
-        if features.insert(feature.to_owned()) {
-            pending
-                .extend(implied.into_iter().flat_map(Setting::items).filter_map(Setting::as_str));
-        }
-    }
-    features
 }

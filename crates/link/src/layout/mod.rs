@@ -3,6 +3,7 @@
 //! Every "which files have this?" goes through one index, so that adding or removing a file
 //! changes exactly the keys that [`index_keys`] gives for it.
 
+mod cargo;
 mod manifests;
 pub(crate) mod paths;
 mod tsconfig;
@@ -13,8 +14,10 @@ use roadsign_model::{FileKey, Language};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use cargo::Crate;
 pub use manifests::is_manifest;
-pub(crate) use manifests::{Crate, Manifests, ScriptPackage};
+pub(crate) use manifests::{Manifests, ScriptPackage};
+pub(crate) use tsconfig::Aliases;
 
 /// A source file's position in its [`Layout`]. It changes when files come and go: never store it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,5 +118,6 @@ pub(crate) mod keys {
 pub(crate) fn index_keys(path: &str, language: Language, header: &Header) -> Vec<NameKey> {
     let mut listed = crate::languages::resolver(language).listed_under(path, header);
     listed.push(keys::at(paths::stem(path)));
+    listed.extend(&header.offers);
     listed
 }

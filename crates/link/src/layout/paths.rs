@@ -33,6 +33,18 @@ pub fn join(folder: &str, relative: &str) -> String {
     path
 }
 
+/// `@scope/name/a/b` as `@scope/name` and `/a/b`.
+pub fn package_and_subpath(specifier: &str) -> (&str, &str) {
+    let mut slashes = specifier.match_indices('/').map(|(at, _)| at);
+    let end = slashes.nth(usize::from(specifier.starts_with('@')));
+    specifier.split_at(end.unwrap_or(specifier.len()))
+}
+
+/// What is left of `path` below `folder`, if it lies there.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    is_within(path, folder).then(|| path[folder.len()..].trim_start_matches('/'))
+}
+
 /// Each folder above `path`, nearest first and the root last.
 pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder(path)), |each| (!each.is_empty()).then(|| folder(each)))

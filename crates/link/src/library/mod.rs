@@ -12,6 +12,7 @@ use roadsign_facts::NameKey;
 use roadsign_model::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 pub(crate) use signature::Term;
 
@@ -29,6 +30,14 @@ impl From<String> for Words {
 impl Words {
     pub fn has(&self, name: NameKey) -> bool {
         self.0.contains(&name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = NameKey> {
+        self.0.iter().copied()
     }
 }
 
@@ -52,10 +61,51 @@ pub(crate) struct InjectionMarks {
     pub functions: Words,
 }
 
+/// The keys under which an object of options holds the members of what a framework makes of it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OptionKeys {
+    /// An object of functions that are called by name, with the whole as their `this`.
+    pub called: Words,
+    /// A function that returns members.
+    pub made: Words,
+    /// Other objects of options.
+    pub inherited: Words,
+    /// An object of functions that have the whole as their `this`, and are no members.
+    pub watching: Words,
+    /// A function that a library runs, wherever the object is written.
+    pub callbacks: Words,
+}
+
+/// Methods of the project's classes that a library runs.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Hook {
+    /// The bases or annotations of such a class.
+    pub of: Words,
+    /// The library's methods that run them. With none, they run once there is an instance.
+    pub run_by: Words,
+    /// Their names, where a last `*` stands for any ending.
+    members: String,
+    /// The decorators that mark others.
+    pub marked: Words,
+}
+
+impl Hook {
+    pub fn runs(&self, method: &str) -> bool {
+        self.members.split_whitespace().any(|name| match name.strip_suffix('*') {
+            Some(start) => method.starts_with(start),
+            None => method == name,
+        })
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Shape {
     types: String,
+    #[serde(default)]
+    packages: String,
     #[serde(default)]
     parameters: String,
     #[serde(default)]
@@ -68,14 +118,16 @@ pub(crate) struct Member {
     /// The letters that stand for the type's arguments, in order.
     pub parameters: String,
     pub term: Term,
+    /// The packages whose type is meant, where others have one of the same name.
+    pub packages: Words,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<Shape>")]
 struct Members {
     all: Vec<Member>,
-    by_name: FxHashMap<(NameKey, NameKey), usize>,
     names: FxHashSet<NameKey>,
+    by_name: FxHashMap<(NameKey, NameKey), SmallVec<[u16; 2]>>,
 }
 
 impl TryFrom<Vec<Shape>> for Members {
@@ -88,10 +140,14 @@ impl TryFrom<Vec<Shape>> for Members {
                 let term = Term::parse(text).ok_or_else(|| format!("`{text}` is not a type"))?;
                 for owner in shape.types.split_whitespace().map(NameKey::of) {
                     let keys = names.split_whitespace().map(|name| (owner, NameKey::of(name)));
-                    members.by_name.extend(keys.map(|key| (key, members.all.len())));
+                    for key in keys {
+                        members.by_name.entry(key).or_default().push(members.all.len() as u16);
+                    }
                 }
                 members.names.extend(names.split_whitespace().map(NameKey::of));
-                members.all.push(Member { parameters: shape.parameters.clone(), term });
+                let (parameters, packages) =
+                    (shape.parameters.clone(), shape.packages.clone().into());
+                members.all.push(Member { parameters, term, packages });
             }
         }
         Ok(members)
@@ -114,6 +170,11 @@ pub(crate) struct LibraryTable {
     pub empty_bases: Words,
     /// Functions that return the function or component that they are given.
     pub wrappers: Words,
+    /// Functions that stand for the component which their argument loads.
+    pub loaders: Words,
+    pub options: OptionKeys,
+    #[serde(rename = "hook")]
+    pub hooks: Vec<Hook>,
     /// Annotations that mark a test.
     pub tests: Words,
     /// For some types, all that their values convert to. Such a type has no subtypes.
@@ -139,6 +200,12 @@ impl LibraryTable {
 
     /// The member `name` of the type or module `owner`. Every value has the members of `*`.
     pub fn member(&self, owner: NameKey, name: NameKey) -> Option<&Member> {
-        self.members.by_name.get(&(owner, name)).map(|&at| &self.members.all[at])
+        self.members(owner, name).next()
+    }
+
+    /// Each description of that member, the latest first.
+    pub fn members(&self, owner: NameKey, name: NameKey) -> impl Iterator<Item = &Member> {
+        let places = self.members.by_name.get(&(owner, name)).into_iter().flatten().rev();
+        places.map(|&at| &self.members.all[usize::from(at)])
     }
 }

@@ -140,7 +140,9 @@ impl Search<'_> {
             let (remarks, code): (Vec<&Occurrence>, Vec<_>) = on_line.iter().partition(is_remark);
             findings.remarks += usize::from(code.is_empty() && !remarks.is_empty());
             // Which of a line's occurrences the front end took is not known, only how many.
-            let loose = if code.len() > names { &code[..] } else { &[] };
+            // A template's sites belong to no language, so their text is what is judged.
+            let is_loose = code.len() > names || file.language.is_none() && !sites.is_empty();
+            let loose = if is_loose { &code[..] } else { &[] };
 
             let mut verdicts = Vec::new();
             for (target, nearness) in targets.iter().zip(&nearness) {

@@ -41,15 +41,18 @@ fn find_module<'a>(ev: &mut Evaluator<'a>, importer: FileId, path: &'a str) -> V
     holding.sort_by_key(|(module, _)| std::cmp::Reverse(module.len()));
     let longest = holding.first().map(|(module, _)| module.as_str());
     let copies = holding.iter().filter(|(module, _)| Some(module.as_str()) == longest);
-    let found = paths::nearest(ev.path(importer), copies, |(_, folder)| folder.as_str()).and_then(
-        |(module, root)| {
-            let folder = paths::join(root, path.strip_prefix(module.as_str()).unwrap_or(path));
+    let folders = copies.map(|(module, root)| {
+        (root.as_str(), paths::join(root, path.strip_prefix(module.as_str()).unwrap_or(path)))
+    });
+    let filled: Vec<_> =
+        folders.filter(|(_, folder)| !package_files(ev, folder).is_empty()).collect();
+    let found =
+        paths::nearest(ev.path(importer), filled, |(root, _)| root).and_then(|(_, folder)| {
             let mut files = package_files(ev, &folder);
             // A generator script in the folder is `package main`.
             files.sort_by_key(|&file| ev.shape(file).header.package == "main");
             Some(Value::Package(*files.first()?, folder.len() as u32))
-        },
-    );
+        });
     found.unwrap_or_else(|| ev.external([path]))
 }
 

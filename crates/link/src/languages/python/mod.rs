@@ -1,15 +1,19 @@
 //! Python: modules by dotted name, under whichever folder is on the path.
 
 mod fixtures;
+mod implied;
+mod models;
+mod stubs;
+mod templates;
 mod typing;
 
 use std::sync::LazyLock;
 
 use roadsign_facts::{ExprId, Header, Import, Imported, NameKey, ScopeId};
-use roadsign_model::Language;
 
 use super::{Imports, Resolver, module_of, wildcards, wildcards_offering};
 use crate::evaluator::CALL_SIGNATURE;
+use crate::graph::Implied;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
 use crate::value::Name;
@@ -26,9 +30,17 @@ fn module_path(path: &str) -> &str {
     stem.strip_suffix("/__init__").unwrap_or(if stem == "__init__" { "" } else { stem })
 }
 
+/// Whether a file is a module, and no template or notebook.
+fn is_module(path: &str) -> bool {
+    [".py", ".pyi", ".pyw"].iter().any(|ending| path.ends_with(ending))
+}
+
+fn is_template(path: &str) -> bool {
+    !is_module(path) && !path.ends_with(".ipynb")
+}
+
 fn file_at(ev: &mut Evaluator<'_>, key: NameKey) -> Option<FileId> {
-    let layout = ev.layout;
-    ev.listed(key).iter().copied().find(|&file| layout.file(file).language == Language::Python)
+    ev.listed(key).iter().copied().find(|&file| is_module(ev.path(file)))
 }
 
 fn package_at(ev: &mut Evaluator<'_>, folder: &str) -> Option<FileId> {
@@ -52,8 +64,10 @@ fn absolute(ev: &mut Evaluator<'_>, importer: FileId, dotted: &str) -> Option<Fi
         let root = module.strip_suffix(&tail).filter(|root| root.is_empty() || root.ends_with('/'));
         let Some(root) = root.map(|root| root.trim_end_matches('/')) else { continue };
         let is_above = paths::is_within(here, root);
-        let projects = &ev.layout.manifests.python_projects;
-        let is_project = root.is_empty() || projects.contains(root);
+        let manifests = &ev.layout.manifests;
+        let is_project = root.is_empty()
+            || manifests.python_projects.contains(root)
+            || manifests.python_paths.contains(root);
         let is_on_path = if is_standard {
             is_above && package_at(ev, root).is_none()
         } else if !is_project && package_at(ev, root).is_some() {
@@ -90,6 +104,10 @@ fn relative_path(importer: &str, text: &str) -> String {
 }
 
 fn find_module<'a>(ev: &mut Evaluator<'a>, file: FileId, text: &'a str) -> Value {
+    if is_template(ev.path(file)) {
+        let found = templates::imported(ev, file, text).map(DeclRef::module);
+        return found.map_or_else(|| ev.external([text]), Value::Module);
+    }
     if text.starts_with('.') {
         return module_at(ev, &relative_path(ev.path(file), text)).unwrap_or_default();
     }
@@ -150,6 +168,9 @@ impl Resolver for Python {
     }
 
     fn listed_under(&self, path: &str, _: &Header) -> Vec<NameKey> {
+        if !is_module(path) {
+            return templates::listed_under(path);
+        }
         let stem = paths::stem(path);
         let module = stem.strip_suffix("/__init__").unwrap_or(stem);
         let mut listed = [module, paths::name(module)].map(keys::python_module).to_vec();
@@ -253,6 +274,9 @@ impl Resolver for Python {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
+        if is_template(ev.path(module.file)) {
+            return templates::free_name(ev, module.file, name);
+        }
         let imported = from_wildcards(ev, module.file, name, space);
         imported
             .or_else(|| LIBRARY.globals.has(name.key).then(|| ev.global(module.file, name).into()))
@@ -276,12 +300,19 @@ impl Resolver for Python {
     fn special_member<'a>(
         &self,
         ev: &mut Evaluator<'a>,
-        _: FileId,
+        file: FileId,
         receiver: Value,
         name: Name<'a>,
-        _: Space,
+        space: Space,
     ) -> Option<Meaning> {
         match receiver {
+            Value::Function(..) | Value::Object(..) | Value::External(..)
+                if is_template(ev.path(file))
+                    && let Some(found) = templates::member(ev, file, receiver, name, space) =>
+            {
+                Some(found)
+            }
+            Value::External(..) => models::of_library(ev, file, receiver, name).map(Meaning::from),
             Value::Package(within, length) => {
                 let path = ev.path(within);
                 let inner = paths::join(&path[..length as usize], name.text);
@@ -294,6 +325,34 @@ impl Resolver for Python {
             }
             _ => None,
         }
+    }
+
+    fn outside_member<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        instance: Value,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning> {
+        let Value::Instance(class, _) = instance else { return None };
+        let may_be_related = space != Space::Type && models::is_model(ev, class);
+        may_be_related.then(|| models::reverse_side(ev, instance, name.text))?.map(Meaning::from)
+    }
+
+    fn held_by(&self, ev: &mut Evaluator<'_>, field: DeclRef, made: Value) -> Option<Value> {
+        models::field_value(ev, field, made)
+    }
+
+    fn stated_apart(&self, ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<Value> {
+        stubs::stated_type(ev, declared)
+    }
+
+    fn described_by(&self, ev: &mut Evaluator<'_>, class: DeclRef) -> Option<DeclRef> {
+        stubs::described(ev, class)
+    }
+
+    fn implied_edges(&self, ev: &mut Evaluator<'_>, file: FileId) -> Vec<Implied> {
+        implied::edges(ev, file)
     }
 
     fn call_method<'a>(&self, _: &mut Evaluator<'a>, instance: Value) -> Name<'a> {
@@ -327,6 +386,20 @@ impl Resolver for Python {
     ) -> Option<Value> {
         match (ev.simple_name(callee.value)?, arguments) {
             ("cast", &[ty, _]) => Some(ev.annotation(file, ty)),
+            ("get_user_model", []) => Some(models::user_model(ev, file)),
+            ("get_model", [.., name]) => {
+                let facts = ev.shape(file);
+                let app =
+                    arguments.first().filter(|&it| it != name).and_then(|&it| facts.string(it));
+                let name = [app, Some(facts.string(*name)?)]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(".");
+                // A migration's model is the one of its day, and has no methods.
+                let is_current = !ev.path(file).contains("migrations/");
+                is_current.then(|| models::model_named(ev, file, &name))?
+            }
             ("type", &[instance]) => {
                 let instance = ev.evaluate(file, instance).value;
                 let Value::Instance(class, _) = ev.bound_of(instance) else {

@@ -1,6 +1,6 @@
 //! Rust's tree of modules: which file a `mod` is, and where a `use` path leads.
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, NameKey, ScopeId, ScopeKind};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, NameKey, Offer, ScopeId, ScopeKind};
 use roadsign_model::Language;
 
 use crate::languages::{wildcards, wildcards_offering};
@@ -21,11 +21,38 @@ fn file_at(ev: &mut Evaluator<'_>, stem: &str) -> Option<DeclRef> {
 
 /// The module that declares a file's module, or `None` for a crate's root.
 fn parent_of_file(ev: &mut Evaluator<'_>, file: FileId) -> Option<DeclRef> {
+    if is_stated_root(ev, file) {
+        return None;
+    }
+    declarer_by_name(ev, file).or_else(|| declarer_by_path(ev, file))
+}
+
+fn is_stated_root(ev: &Evaluator<'_>, file: FileId) -> bool {
+    let stem = paths::stem(ev.path(file));
+    crate_of(ev, file).is_some_and(|own| own.roots.iter().any(|root| root == stem))
+}
+
+/// The module whose `#[path = "..."] mod name;` names the file.
+fn declarer_by_path(ev: &mut Evaluator<'_>, file: FileId) -> Option<DeclRef> {
+    let here = ev.path(file);
+    let mut declarers = Vec::new();
+    for site in ev.offers(Offer::ModuleFile, here) {
+        let declared = ev.owner_of(site);
+        if stated_path(ev, declared).is_some_and(|path| path == here) {
+            declarers.extend(parent_of(ev, declared));
+        }
+    }
+    paths::nearest(here, declarers, |declarer| ev.path(declarer.file))
+}
+
+fn declarer_by_name(ev: &mut Evaluator<'_>, file: FileId) -> Option<DeclRef> {
     let stem = paths::stem(ev.path(file));
     let own = stem.strip_suffix("/mod").unwrap_or(stem);
     let (folder, name) = (paths::folder(own), Name::new(paths::name(own)));
     let mut places = ["mod", "lib", "main"].map(|root| paths::join(folder, root)).to_vec();
     places.push(folder.to_owned());
+    let roots = crate_of(ev, file).into_iter().flat_map(|own| &own.roots);
+    places.extend(roots.filter(|root| paths::folder(root) == folder).cloned());
     places.iter().find_map(|place| {
         let parent = file_at(ev, place).filter(|parent| parent.file != file)?;
         let declared = ev.bound_in(parent, name, Space::Type);
@@ -62,13 +89,19 @@ fn lineage(ev: &mut Evaluator<'_>, module: DeclRef) -> Vec<DeclRef> {
 /// The folder that the files of a module's children are in.
 fn folder_of(ev: &mut Evaluator<'_>, module: DeclRef) -> String {
     if module.decl != DeclId::MODULE {
+        if let Some(stated) = stated_path(ev, module) {
+            return stated;
+        }
         let parent = parent_of(ev, module).unwrap_or(DeclRef::module(module.file));
         return paths::join(&folder_of(ev, parent), ev.name_of(module).text);
     }
     let stem = paths::stem(ev.path(module.file));
-    let owns_folder = matches!(paths::name(stem), "mod" | "lib" | "main" | "build")
-        || TARGET_FOLDERS.contains(&paths::name(paths::folder(stem)))
-            && parent_of_file(ev, module.file).is_none();
+    let may_be_root = matches!(paths::name(stem), "lib" | "main" | "build")
+        || TARGET_FOLDERS.contains(&paths::name(paths::folder(stem)));
+    let owns_folder = paths::name(stem) == "mod"
+        || is_stated_root(ev, module.file)
+        || (may_be_root || declarer_by_path(ev, module.file).is_some())
+            && declarer_by_name(ev, module.file).is_none();
     if owns_folder { paths::folder(stem) } else { stem }.to_owned()
 }
 
@@ -83,16 +116,24 @@ pub(super) fn crate_of<'a>(ev: &Evaluator<'a>, file: FileId) -> Option<&'a Crate
     around.max_by_key(|each| each.folder.len())
 }
 
-/// The file of `mod name;`.
-pub(super) fn file_of(ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<DeclRef> {
+/// The path from the root that a module's `path` attribute gives.
+fn stated_path(ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<String> {
     let (facts, decl) = (ev.shape(declared.file), ev.decl(declared));
     let stated = facts.list(decl.decorators).iter().find_map(|&attribute| {
         let Expr::Call(name, arguments) = facts.expr(attribute) else { return None };
         let Expr::Str(path) = facts.expr(*facts.list(arguments).first()?) else { return None };
         (facts.text(facts.last_name(name)?) == "path").then(|| facts.text(path))
-    });
-    if let Some(path) = stated {
-        let path = paths::join(paths::folder(ev.path(declared.file)), path);
+    })?;
+    let around = module_around(ev, declared.file, decl.scope);
+    Some(match around.decl {
+        DeclId::MODULE => paths::join(paths::folder(ev.path(declared.file)), stated),
+        _ => paths::join(&ev.deeper(|ev| folder_of(ev, around)), stated),
+    })
+}
+
+/// The file of `mod name;`.
+pub(super) fn file_of(ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<DeclRef> {
+    if let Some(path) = stated_path(ev, declared) {
         return file_at(ev, paths::stem(&path));
     }
     let path = folder_of(ev, declared);
@@ -121,10 +162,12 @@ pub(super) fn macro_named<'a>(
 
 fn workspace_crate(ev: &mut Evaluator<'_>, file: FileId, name: &str) -> Option<DeclRef> {
     let (here, crates, own) = (ev.path(file), &ev.layout.manifests.crates, crate_of(ev, file));
-    let name = own.and_then(|own| own.renamed.get(name)).map_or(name, String::as_str);
-    let found = paths::nearest(here, crates.iter().filter(|each| each.name == name), |each| {
-        each.folder.as_str()
-    })?;
+    let found = match own.and_then(|own| own.dependencies.get(name)) {
+        Some(folder) => crates.iter().find(|each| Some(&each.folder) == folder.as_ref()),
+        None => paths::nearest(here, crates.iter().filter(|each| each.name == name), |each| {
+            each.folder.as_str()
+        }),
+    }?;
     file_at(ev, &found.library)
 }
 

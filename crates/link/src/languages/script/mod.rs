@@ -1,13 +1,21 @@
 //! TypeScript and JavaScript: ES modules, CommonJS, and declarations that merge.
 
+mod components;
+mod implied;
+mod libraries;
+mod modules;
+mod nuxt;
+mod packages;
+
 use std::sync::LazyLock;
 
 use roadsign_facts::{
     DeclId, DeclKind, Expr, ExprId, Flags, Header, Import, Imported, NameKey, ScopeId,
 };
 
-use super::script_modules::{find_module, is_asset};
+use self::modules::{find_module, is_asset};
 use super::{Imports, Resolver, module_of, wildcards_offering};
+use crate::graph::Implied;
 use crate::layout::paths;
 use crate::library::LibraryTable;
 use crate::value::{Few, Name, Values};
@@ -54,8 +62,8 @@ impl Resolver for Script {
         &LIBRARY
     }
 
-    fn listed_under(&self, _: &str, _: &Header) -> Vec<NameKey> {
-        Vec::new()
+    fn listed_under(&self, path: &str, _: &Header) -> Vec<NameKey> {
+        nuxt::listed_under(path)
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
@@ -84,7 +92,7 @@ impl Resolver for Script {
         }
         // A library's default export is taken to be the library, as bundlers take it.
         let Value::Module(own) = module else { return Some(module.into()) };
-        let default = name.and_then(|_| own_export(ev, own, DEFAULT, space));
+        let default = name.and_then(|_| components::default_export(ev, own, space));
         default
             .or_else(|| {
                 ev.declared_in(own, WHOLE_EXPORT, space).filter(|whole| {
@@ -128,8 +136,12 @@ impl Resolver for Script {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
-        if let Some(own) = own_export(ev, module, name, space) {
-            return Some(own);
+        let own = match name.key == DEFAULT.key {
+            true => components::default_export(ev, module, space),
+            false => own_export(ev, module, name, space),
+        };
+        if own.is_some() {
+            return own;
         }
         if let Some(whole) = ev.declared_in(module, WHOLE_EXPORT, Space::Value) {
             return ev.find_member(module.file, whole.value, name, space);
@@ -167,13 +179,16 @@ impl Resolver for Script {
         ev: &mut Evaluator<'a>,
         module: DeclRef,
         name: Name<'a>,
-        _: Space,
+        space: Space,
     ) -> Option<Meaning> {
-        let is_own_module =
-            module.decl == DeclId::MODULE && matches!(name.text, "exports" | "module");
-        is_own_module
-            .then(|| Value::Module(module).into())
-            .filter(|_| ev.bound_in(module, name, Space::Value).is_empty())
+        if module.decl != DeclId::MODULE || !ev.bound_in(module, name, Space::Value).is_empty() {
+            return None;
+        }
+        if matches!(name.text, "exports" | "module") {
+            return Some(Value::Module(module).into());
+        }
+        components::markup_name(ev, module, name)
+            .or_else(|| nuxt::imported(ev, module.file, name, space))
     }
 
     fn last_resort<'a>(
@@ -211,6 +226,11 @@ impl Resolver for Script {
                 let namespaces = merged_with(ev, declared, DeclKind::Module);
                 namespaces.into_iter().find_map(|namespace| own_export(ev, namespace, name, space))
             }
+            (Value::External(..), hook)
+                if hook.starts_with("use") && ev.simple_name(receiver) == Some("ReduxApi") =>
+            {
+                libraries::endpoint_hook(ev, file, receiver, name)
+            }
             (Value::Tuple(_), _) => {
                 let element = ev.element(file, receiver);
                 let array = ev.array_of(file, element);
@@ -233,6 +253,14 @@ impl Resolver for Script {
             let decls = ev.declared_members(other, name, space);
             (!decls.is_empty()).then(|| ev.meaning_of_all(&decls, space))
         })
+    }
+
+    fn outer_this(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
+        components::owner_of_template(ev, file)
+    }
+
+    fn implied_edges(&self, ev: &mut Evaluator<'_>, file: FileId) -> Vec<Implied> {
+        implied::edges(ev, file)
     }
 
     fn special_type(
@@ -265,6 +293,10 @@ impl Resolver for Script {
                 let parts: Few =
                     arguments.iter().map(|&part| ev.evaluate(file, part).value).collect();
                 Some(Value::Both(ev.arena.list(&parts)))
+            }
+            loader if LIBRARY.loaders.has(NameKey::of(loader)) => {
+                Some(libraries::loaded(ev, file, *arguments.first()?))
+                    .filter(|&it| it != Value::Unknown)
             }
             "all" if ev.external_name(callee.value)? == "global.Promise.all" => {
                 let Expr::Array(items) = facts.expr(*arguments.first()?) else { return None };
