@@ -3,7 +3,7 @@
 use roadsign_model::{Confidence, Strategy};
 
 use super::http::Request;
-use super::index::{Hit, HttpRoute};
+use super::index::{Hit, HttpRoute, Prefix};
 use super::outcome::Outcome;
 use super::segment::{Fit, Segment, is_hole, is_prefix_word, split};
 use crate::HOLE;
@@ -32,16 +32,10 @@ impl Request<'_> {
     }
 
     /// A base that is not known may hold the start of the route's path.
-    pub(super) fn after_prefix(
-        &self,
-        part: Option<PartId>,
-        path: &str,
-        is_prefix: fn(&str) -> bool,
-    ) -> Outcome {
+    pub(super) fn after_prefix(&self, part: Option<PartId>, path: &str, prefix: Prefix) -> Outcome {
         let network = self.network;
-        let hits = |asked: &[&str]| {
-            with_evidence(network.index.hits_after_prefix(asked, is_prefix), asked)
-        };
+        let hits =
+            |asked: &[&str]| with_evidence(network.index.hits_after_prefix(asked, prefix), asked);
         let allowed = |route: &HttpRoute<'_>| part.is_none_or(|part| network.serves(part, route));
         self.best(path, hits, allowed).unwrap_or(Outcome::Unknown).fuzzy()
     }

@@ -4,12 +4,14 @@
 //! error only where the index evidently knows that corner of the service.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use roadsign_model::{Drift, DriftKind, NodeId, Severity, Unlinked};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_CANDIDATES;
 use super::index::HttpRoute;
+use super::nearby::Nearby;
 use super::network::Network;
 use super::segment::{Fit, Segment, is_hole, is_prefix_word, split};
 use crate::parts::PartId;
@@ -17,6 +19,8 @@ use crate::{Drafts, HOLE, SenderDraft};
 
 /// How many of a service's routes are compared with a missed path letter by letter.
 const SHORTLIST: usize = 16;
+/// Up to this many routes in a service, a missed path is compared with each, segment by segment.
+const FEW_ROUTES: usize = 1024;
 
 /// Paths that frameworks and libraries serve with no route in the project's code.
 const LIBRARY_WORDS: &[&str] = &[
@@ -62,6 +66,8 @@ pub(super) struct Judge<'a> {
     /// The routes that some request does reach.
     reached: FxHashSet<usize>,
     open_mounts: Vec<(Option<PartId>, Vec<Segment>)>,
+    /// The routes that each part serves, once a request has missed it.
+    served: FxHashMap<PartId, OnceLock<Nearby<usize>>>,
 }
 
 impl<'a> Judge<'a> {
@@ -74,7 +80,8 @@ impl<'a> Judge<'a> {
             let prefix = split(&mount.prefix).into_iter().map(Segment::parse).collect();
             (network.topology.parts.of(&mount.file), prefix)
         });
-        Self { network, reached, open_mounts: mounts.collect() }
+        let served = network.topology.parts.iter().map(|(part, _)| (part, OnceLock::new()));
+        Self { network, reached, open_mounts: mounts.collect(), served: served.collect() }
     }
 
     pub(super) fn explain(&self, miss: &Miss<'_>) -> (Unlinked, Option<Drift>) {
@@ -130,16 +137,17 @@ impl<'a> Judge<'a> {
         !route.draft.test && self.network.serves(miss.part, route)
     }
 
-    fn routes<'s>(
-        &'s self,
-        miss: &'s Miss<'_>,
-    ) -> impl Iterator<Item = (usize, &'s HttpRoute<'a>)> {
-        self.network
-            .index
-            .routes
-            .iter()
-            .enumerate()
-            .filter(|(_, route)| self.is_candidate(miss, route))
+    /// The service's routes that are worth comparing with the path.
+    fn routes(&self, miss: &Miss<'_>) -> impl Iterator<Item = (usize, &HttpRoute<'a>)> {
+        let all = &self.network.index.routes;
+        let served = self.served[&miss.part].get_or_init(|| {
+            let own = (0..all.len()).filter(|&at| self.is_candidate(miss, &all[at]));
+            Nearby::new(own.collect(), FEW_ROUTES, |&at| {
+                spelled(all[at].segments.iter().map(Segment::literal))
+            })
+        });
+        let asked = split(miss.path).into_iter().map(|it| Some(it).filter(|it| !is_hole(it)));
+        served.around(&spelled(asked)).into_iter().map(|&at| (at, &all[at]))
     }
 
     /// Whether something that the index cannot list may answer.
@@ -216,6 +224,11 @@ impl<'a> Judge<'a> {
             is_known_corner,
         )
     }
+}
+
+/// A path with one spelling for every segment that is no literal text.
+fn spelled<'s>(segments: impl Iterator<Item = Option<&'s str>>) -> String {
+    segments.flat_map(|text| ["/", text.unwrap_or("{}")]).collect()
 }
 
 fn is_word(segment: &Segment) -> bool {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use roadsign_model::{Confidence, Strategy};
 use rustc_hash::FxHashSet;
 
-use super::index::HttpRoute;
+use super::index::{HttpRoute, Prefix};
 use super::network::Network;
 use super::outcome::Outcome;
 use super::segment::{is_hole, is_prefix_word, split};
@@ -58,7 +58,7 @@ impl<'a> Request<'a> {
         match own {
             Outcome::Found { .. } => own,
             Outcome::Missed { .. } => {
-                own.or_else(|| self.after_prefix(self.own, path, is_prefix_word))
+                own.or_else(|| self.after_prefix(self.own, path, Prefix::Conventional))
             }
             _ => self.by_path(path, |_| true),
         }
@@ -162,7 +162,7 @@ impl<'a> Request<'a> {
     fn to_unknown_host(&self, names: &[String], path: &str, hops: usize) -> Outcome {
         if let Some(part) = self.hinted(names) {
             let at_part = self.at_part(part, path, hops);
-            return at_part.or_else(|| self.after_prefix(Some(part), path, |_| true));
+            return at_part.or_else(|| self.after_prefix(Some(part), path, Prefix::Any));
         }
         let extension = self.sender.file.rsplit('.').next().unwrap_or_default();
         let is_server_code = matches!(extension, "py" | "java" | "go" | "rs") && !self.sender.test;
@@ -218,7 +218,7 @@ impl<'a> Request<'a> {
         self.unless_wordless(self.at_any_gateway(None, path, hops))
             .unsure()
             .or_else(|| self.by_path(path, |_| true))
-            .or_else(|| self.after_prefix(None, path, is_prefix_word))
+            .or_else(|| self.after_prefix(None, path, Prefix::Conventional))
             .or_else(|| own.unsure())
     }
 

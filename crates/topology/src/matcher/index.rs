@@ -1,8 +1,11 @@
 //! The HTTP routes of every service in one tree of segments, so a look-up costs the path's length.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
-use super::segment::{Fit, Segment, split};
+use super::fan::Fan;
+use super::segment::{Fit, Segment, is_prefix_word, split};
 use crate::parts::PartId;
 use crate::{Drafts, Endpoint, HOLE, RouteDraft, Topology};
 
@@ -36,20 +39,35 @@ pub(super) struct Hit {
 }
 
 #[derive(Default)]
-struct Node {
-    literals: FxHashMap<String, usize>,
-    others: Vec<(Segment, usize)>,
+pub(super) struct Node {
+    /// The literal segment that leads to it, if one does.
+    word: String,
+    pub(super) literals: FxHashMap<String, usize>,
+    pub(super) others: Vec<(Segment, usize)>,
     routes: Vec<usize>,
+    /// Its literal children, once a hole has been asked of them.
+    fan: OnceLock<Fan>,
+}
+
+/// What a base that is not known may hold of a route's path.
+#[derive(Clone, Copy)]
+pub(super) enum Prefix {
+    /// Words such as `api` and `v2`.
+    Conventional,
+    Any,
 }
 
 pub(super) struct RouteIndex<'a> {
     pub(super) routes: Vec<HttpRoute<'a>>,
     nodes: Vec<Node>,
+    /// The nodes that lie after each kind of [`Prefix`].
+    starts: [OnceLock<Fan>; 2],
 }
 
 impl<'a> RouteIndex<'a> {
     pub(super) fn new(topology: &Topology, drafts: &'a Drafts) -> Self {
-        let mut index = Self { routes: Vec::new(), nodes: vec![Node::default()] };
+        let mut index =
+            Self { routes: Vec::new(), nodes: vec![Node::default()], starts: Default::default() };
         for draft in &drafts.routes {
             let Endpoint::Http { method, path } = &draft.endpoint else { continue };
             let segments: Vec<Segment> = split(path).into_iter().map(Segment::parse).collect();
@@ -72,7 +90,8 @@ impl<'a> RouteIndex<'a> {
             }
         };
         if child == next {
-            self.nodes.push(Node::default());
+            let word = segment.literal().unwrap_or_default().to_owned();
+            self.nodes.push(Node { word, ..Node::default() });
         }
         child
     }
@@ -84,16 +103,18 @@ impl<'a> RouteIndex<'a> {
         search.finish()
     }
 
-    /// Every route that fits after a prefix of up to three literal segments that `allowed` accepts.
-    pub(super) fn hits_after_prefix(&self, asked: &[&str], allowed: fn(&str) -> bool) -> Vec<Hit> {
+    /// Every route that fits after a prefix of up to three literal segments.
+    pub(super) fn hits_after_prefix(&self, asked: &[&str], prefix: Prefix) -> Vec<Hit> {
+        let starts = self.starts[prefix as usize].get_or_init(|| {
+            let allowed = |text: &str| matches!(prefix, Prefix::Any) || is_prefix_word(text);
+            let levels = std::iter::successors(Some(vec![0]), |level: &Vec<usize>| {
+                let children = level.iter().flat_map(|&node| &self.nodes[node].literals);
+                Some(children.filter(|(text, _)| allowed(text)).map(|(_, &child)| child).collect())
+            });
+            Fan::new(&self.nodes, levels.skip(1).take(3).flatten().collect())
+        });
         let mut search = Search { index: self, fits: Vec::new(), hits: Vec::new(), visits: 0 };
-        let mut level = vec![0];
-        for _ in 0..3 {
-            let children = level.iter().flat_map(|&node| &self.nodes[node].literals);
-            level = children.filter(|(text, _)| allowed(text)).map(|(_, &child)| child).collect();
-            level.sort_unstable();
-            level.iter().for_each(|&node| search.visit(node, asked));
-        }
+        starts.towards(asked).into_iter().for_each(|node| search.visit(node, asked));
         search.finish()
     }
 }
@@ -117,9 +138,10 @@ impl Search<'_> {
                 .hits
                 .extend(node.routes.iter().map(|&route| Hit { route, fits: self.fits.clone() })),
             Some(first) if first.contains(HOLE) => {
-                let fitting = node.literals.iter().filter(|(text, _)| super::fills(first, text));
-                let mut children: Vec<usize> = fitting.map(|(_, &child)| child).collect();
-                children.sort_unstable();
+                let nodes = &self.index.nodes;
+                let fan = || Fan::new(nodes, node.literals.values().copied().collect());
+                let mut children = node.fan.get_or_init(fan).towards(&asked[1..]);
+                children.retain(|&child| super::fills(first, &nodes[child].word));
                 children.into_iter().for_each(|child| self.descend(child, asked, 1, Fit::Guess));
             }
             Some(first) => {

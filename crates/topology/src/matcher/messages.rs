@@ -5,6 +5,7 @@ use roadsign_model::{Confidence, Drift, DriftKind, NodeId, Severity, Strategy, U
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drift::word_likeness;
+use super::nearby::Nearby;
 use super::{MAX_CANDIDATES, MAX_TIES, fills, is_visible, service_of};
 use crate::{
     BindingDraft, Broker, Drafts, Endpoint, HOLE, Link, Matches, RouteDraft, SenderDraft, Target,
@@ -16,6 +17,9 @@ const COMPANION_WORDS: &[&str] = &[
     "ack", "dead", "dlq", "dlt", "error", "errors", "failed", "in", "out", "reply", "request",
     "response", "result", "results", "retry",
 ];
+
+/// Up to this many topics, a miss is compared with each.
+const FEW_TOPICS: usize = 128;
 
 struct Listener<'a> {
     draft: &'a RouteDraft,
@@ -69,7 +73,9 @@ pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) 
         .map(|(_, it)| it)
         .collect();
     let unheard: Vec<&Message<'_>> = unheard.into_iter().map(|at| &sent[at]).collect();
-    matches.drifts.extend(unheard.iter().map(|message| no_listener(message, &silent)));
+    let waiting = Nearby::new(silent.clone(), FEW_TOPICS, |listener| listener.topic);
+    matches.drifts.extend(unheard.iter().map(|message| no_listener(message, &waiting)));
+    let sent = Nearby::new(sent.iter().collect(), FEW_TOPICS, |message| message.topic);
     let named = silent
         .iter()
         .filter(|listener| !listener.topic.is_empty() && !listener.topic.contains(HOLE));
@@ -324,7 +330,8 @@ fn is_renamed(one: &str, other: &str) -> bool {
 
 /// The listener may be outside the repository, so this is an error only if one here is left waiting
 /// for what is evidently the same topic.
-fn no_listener(message: &Message<'_>, silent: &[&Listener<'_>]) -> Drift {
+fn no_listener(message: &Message<'_>, silent: &Nearby<&Listener<'_>>) -> Drift {
+    let silent = silent.around(message.topic);
     let waiting = || {
         silent.iter().filter(|it| is_same_family(it.broker, message.broker) && it.pattern.is_none())
     };
@@ -344,7 +351,8 @@ fn no_listener(message: &Message<'_>, silent: &[&Listener<'_>]) -> Drift {
 }
 
 /// Always a note: a scheduler, an operator or another repository may send it.
-fn no_producer(listener: &Listener<'_>, sent: &[Message<'_>]) -> Drift {
+fn no_producer(listener: &Listener<'_>, sent: &Nearby<&Message<'_>>) -> Drift {
+    let sent = sent.around(listener.topic);
     let family = sent.iter().filter(|message| is_same_family(listener.broker, message.broker));
     Drift {
         kind: DriftKind::NoProducer,

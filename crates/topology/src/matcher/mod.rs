@@ -5,9 +5,11 @@
 
 mod choice;
 mod drift;
+mod fan;
 mod http;
 mod index;
 mod messages;
+mod nearby;
 mod network;
 mod outcome;
 mod requests;
