@@ -7,6 +7,10 @@
 //! | `objects` | globals that are always the runtime's own |
 //! | `libraries` | the modules of web, RPC and messaging libraries, which are reported until they have a rule |
 
+/// Those of the `libraries` that can serve HTTP routes, with white space between them. While one
+/// has no rule, a service that uses it may have routes that the index lacks.
+pub const WEB_FRAMEWORKS: &str = include_str!("../web_frameworks.txt");
+
 /// The text of a language's table. JavaScript's is TypeScript's.
 pub fn table(language: &str) -> &'static str {
     match language {

@@ -106,3 +106,25 @@ def test_refusals():
     shop.write("payments/tests/test_refusals.py", test);
     assert_eq!(rows(&shop.call("check", json!({})), "subject/name"), ["GET /a-mistake"]);
 }
+
+#[test]
+fn a_service_with_something_unread_cannot_prove_that_a_route_is_missing() {
+    let errors = |path: &str, text: &str| {
+        let shop = broken_shop();
+        shop.write(path, text);
+        let answer = shop.call("check", json!({}));
+        assert_eq!(answer["errors"], shop.call("overview", json!({}))["drift_errors"]);
+        rows(&answer, "severity other_service")
+    };
+    let (proven, unproven) = (["error catalog", "error orders"], ["error orders", "note catalog"]);
+    assert_eq!(errors("catalog/more.nim", "discard"), unproven);
+    assert_eq!(
+        errors("catalog/more.go", "package main\nimport \"goji.io\"\nvar _ = goji.NewMux()"),
+        unproven
+    );
+    assert_eq!(
+        errors("catalog/more.go", "package main\nimport \"github.com/nsqio/go-nsq\""),
+        proven
+    );
+    assert_eq!(errors("shipping/more.nim", "discard"), proven);
+}

@@ -231,3 +231,18 @@ fn a_name_that_something_else_supplies_is_not_lost() {
         assert_eq!(after(&library, edits), [""; 0], "{edits:?}");
     }
 }
+
+#[test]
+fn what_was_not_read_excuses_only_a_request_whose_new_word_it_has() {
+    let system = system();
+    system.write("api/more.nim", "get \"/chores\": discard\n");
+    let system = committed(system);
+    for (path, old, new, severity) in [
+        ("web/page.js", "/tasks'", "/chores'", "note"),
+        ("web/page.js", "/tasks'", "/errands'", "error"),
+        ("api/routes.js", "'/tasks'", "'/errands'", "error"),
+    ] {
+        let expected = format!("{severity} no-route web/page.js 5 GET /tasks");
+        assert_eq!(after(&system, &[(path, old, new)]), [expected], "{path} {new}");
+    }
+}

@@ -7,6 +7,7 @@ mod listeners;
 mod moves;
 mod routes;
 mod senders;
+mod text;
 mod uses;
 
 use std::collections::BTreeSet;
@@ -19,8 +20,9 @@ use roadsign_model::{
 use roadsign_store::Comparison;
 use rustc_hash::FxHashMap;
 
-pub use self::moves::Moves;
+use self::moves::Moves;
 use self::routes::Routes;
+pub use self::text::{has_word, words};
 use crate::Repository;
 use crate::graph::{Graph, NodeExt, is_module};
 
@@ -35,7 +37,6 @@ pub struct Breakage {
     /// What it was linked to before a change.
     pub had: Vec<Arc<Node>>,
     /// Whether it rests on no route being found, and not on one having been taken away.
-    #[expect(dead_code)]
     pub by_absence: bool,
 }
 

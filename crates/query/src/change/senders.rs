@@ -10,10 +10,11 @@ use roadsign_model::{
 use rustc_hash::FxHashMap;
 
 use super::routes::Routes;
+use super::text::{has_word, lines_of, words};
 use super::{Breakage, Ends, drifts_by_subject};
 use crate::filter::is_parameter;
 use crate::graph::{Graph, NodeExt};
-use crate::walk::SENDS;
+use crate::walk::{OWNS, SENDS};
 
 const SENDERS: [NodeKind; 2] = [NodeKind::Client, NodeKind::Producer];
 
@@ -60,7 +61,7 @@ impl Pairing {
     fn by_place(&mut self, ends: &Ends) {
         let Ends { base, head, moves, .. } = ends;
         let owner = |end: &Graph, sender: &Node| {
-            let (owner, _) = end.edges(sender.id, Direction::In, &crate::walk::OWNS).next()?;
+            let (owner, _) = end.edges(sender.id, Direction::In, &OWNS).next()?;
             Some(end.node(owner)?.name.clone())
         };
         self.within(
@@ -92,10 +93,6 @@ impl Pairing {
         self.new.extend(waiting.into_values().flatten());
         self.new.sort_by_key(|new| (new.id.file(), new.line, new.id));
     }
-}
-
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split([' ', '/']).filter(|word| !word.is_empty())
 }
 
 fn differing_words(one: &str, other: &str) -> usize {
@@ -240,24 +237,12 @@ impl Judge<'_> {
                 || base.service_at(path) == base.service_at(&own)
                     && !serving.contains(path)
                     && base.file_at(path).is_some_and(|it| it.symbols > 0 && it.test == old.test);
-            is_ours && deletes_any(base, path, change, &spoken)
+            let Some(file) = base.file_at(path).filter(|_| is_ours) else { return false };
+            let text = base.text(file.key);
+            let mut deleted = lines_of(&text, &change.old_lines).map(str::to_lowercase);
+            deleted.any(|line| spoken.iter().any(|word| has_word(&line, word)))
         })
     }
-}
-
-/// Whether one of a change's deleted lines has one of these words, in any letter case.
-fn deletes_any(
-    base: &Graph,
-    path: &str,
-    change: &roadsign_model::FileChange,
-    words: &[String],
-) -> bool {
-    let Some(text) = base.file_at(path).map(|file| base.text(file.key)) else { return false };
-    let mut deleted = change.old_lines.iter().flat_map(|lines| lines.first..=lines.last);
-    deleted.any(|line| {
-        let line = text.line(line).to_lowercase();
-        words.iter().any(|word| super::uses::has_word(&line, word))
-    })
 }
 
 /// How bad it is that a sender reaches nothing any more; nothing if that was evidently meant.
@@ -284,8 +269,8 @@ fn loss(old: &Node, new: &Node, route_was_taken: bool, was_guess: bool) -> Optio
 
 /// Whether an edit turned a word that a route spelled out into one that another takes for a value.
 fn slips_into_parameter(old: &Node, new: &Node, had: &Node, has: &Node) -> bool {
-    let backwards = |node: &Node| words(&node.name).map(str::to_owned).collect::<Vec<_>>();
-    let [sent, sends, spelled, taken] = [old, new, had, has].map(backwards);
+    let split = |node: &Node| words(&node.name).map(str::to_owned).collect::<Vec<_>>();
+    let [sent, sends, spelled, taken] = [old, new, had, has].map(split);
     let mut edited = sent.iter().rev().zip(sends.iter().rev()).enumerate();
     let Some((at, (was, is))) = edited.find(|(_, (was, is))| was != is) else { return false };
     let is_word = is.starts_with(char::is_alphabetic) && !is.contains('{');

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use roadsign_model::{Detail, DriftKind, Node};
+use roadsign_model::{Detail, DriftKind, Node, Severity};
 
 use super::refusals::is_expected;
+use super::unread;
 use crate::change::Breakage;
 use crate::graph::Graph;
 
@@ -27,8 +28,12 @@ pub fn stored(graph: &Graph) -> Vec<Merged> {
 
 /// `base` is the graph of what the subjects had before a change.
 pub fn merged(graph: &Graph, base: Option<&Graph>, mut broken: Vec<Breakage>) -> Vec<Merged> {
-    // A test that expected a refusal from its route says nothing of the route being taken away.
     broken.retain(|it| !is_expected(graph, &it.subject));
+    for each in broken.iter_mut().filter(|it| it.severity == Severity::Error) {
+        if unread::may_answer(graph, each) {
+            each.severity = Severity::Note;
+        }
+    }
     broken.sort_by_cached_key(|it| {
         (it.severity, graph.path(it.subject.id.file()), it.subject.line, it.subject.id)
     });

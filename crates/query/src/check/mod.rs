@@ -4,6 +4,7 @@ mod anchor;
 mod baseline;
 mod findings;
 mod refusals;
+mod unread;
 
 use std::collections::BTreeSet;
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use roadsign_model::{
-    Diff, Doubt, Failure, FileChange, Lines, Node, NodeId, NodeKind, Relation, Removed,
+    Diff, Doubt, Failure, FileChange, Lines, Node, NodeId, NodeKind, Relation, Removed, Severity,
+    UnresolvedReason,
 };
 use rustc_hash::FxHashSet;
 
@@ -51,11 +52,11 @@ pub fn origin(now: &Graph, diff: &Diff) -> Result<Origin, Failure> {
     })
 }
 
-/// What the change itself writes is no result twice, and a sender that is no node any more is
-/// shown by the symbol around it.
+/// A sender that is no node any more is shown by the symbol around it. What is new and only may be
+/// wrong is not called broken.
 fn reached(head: &Graph, broken: &Breakage) -> Option<Reached> {
     let Node { id, line, .. } = *broken.subject;
-    if broken.had.is_empty() && broken.severity == roadsign_model::Severity::Note {
+    if broken.had.is_empty() && broken.severity == Severity::Note {
         return None;
     }
     let node = head.node(id).or_else(|| symbol_at(head, id.file(), line))?.id;
@@ -90,8 +91,8 @@ fn unresolved_calls(head: &Graph, removed: &[Removed]) -> Vec<Doubt> {
     let members = removed.iter().filter_map(|it| Some(it.name.rsplit_once('.')?.1));
     let doubt = |name: &str| {
         let sites = head.unresolved_named(name).into_iter().filter(|site| site.name == name);
-        let reason = roadsign_model::UnresolvedReason::UnknownReceiver;
-        let count = sites.filter(|site| site.reason == reason).count() as u32;
+        let count =
+            sites.filter(|site| site.reason == UnresolvedReason::UnknownReceiver).count() as u32;
         (count > 0).then(|| Doubt::UnresolvedCalls { name: name.to_owned(), count })
     };
     members.filter_map(doubt).take(MOST_NOTES).collect()
