@@ -18,7 +18,6 @@ const HOMES: &[&str] = &[
     // The page of the map is itself written in a language.
     "roadsign/src/map/",
     // These have yet to ask `Semantics`.
-    "services/",
     "query/",
     "topology/src/matcher/",
 ];

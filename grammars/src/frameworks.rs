@@ -22,3 +22,12 @@ pub fn rule_files(language: &str) -> &'static [&'static str] {
         _ => &[],
     }
 }
+
+/// The tables of what a language's frameworks do by convention, such as routing by files.
+pub fn conventions(language: &str) -> &'static str {
+    match language {
+        "python" => include_str!("../python/conventions.toml"),
+        "typescript" | "javascript" => include_str!("../typescript/conventions.toml"),
+        _ => "",
+    }
+}

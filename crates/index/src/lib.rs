@@ -1,8 +1,8 @@
 //! Builds the roadsign index in parallel and keeps it fresh.
 //!
 //! [`Index::refresh`] compares the tree with what was stored, and updates what differs: it reads
-//! the changed files, links those and the files that read them, and runs the global phase again
-//! if that read any of it. A first build is the same update, from nothing.
+//! the changed files, links those and the files that read them, and runs again those queries of the
+//! service analysis that read any of it. A first build is the same update, from nothing.
 //!
 //! Invariants: an updated index equals a fresh one; no file of the repository is written or run.
 

@@ -25,16 +25,25 @@ const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 pub struct FileKey(pub u32);
 
 impl FileKey {
+    /// The key of the file at `path`, unless another has taken it.
+    pub fn of(path: &str) -> Self {
+        Self(xxh3_64(path.as_bytes()) as u32 & ((1 << FILE_BITS) - 1))
+    }
+
+    /// The key that is tried when this one is taken.
+    pub const fn next(self) -> Self {
+        Self(self.0.wrapping_add(1) & ((1 << FILE_BITS) - 1))
+    }
+
     /// The keys of a tree's files. `paths` must be sorted: on a collision the later path moves on.
     pub fn assign<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
         let mut taken = HashSet::new();
-        let mask = (1 << FILE_BITS) - 1;
         let free_key = |path: &str| {
-            let mut key = xxh3_64(path.as_bytes()) as u32 & mask;
+            let mut key = Self::of(path);
             while !taken.insert(key) {
-                key = (key + 1) & mask;
+                key = key.next();
             }
-            Self(key)
+            key
         };
         paths.into_iter().map(free_key).collect()
     }

@@ -1,12 +1,11 @@
 //! What the code says, place by place, before routers are put together and anything is matched.
 
-use roadsign_link::{DeclRef, FileId};
-use roadsign_model::NodeId;
+use roadsign_facts::DeclId;
+use roadsign_model::{FileKey, NodeId};
 use roadsign_topology::{BindingDraft, Endpoint, ProxyDraft, Target};
+use serde::{Deserialize, Serialize};
 
-use crate::machine::{Origin, Site};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Finding {
     Route(Route),
     Mount(Mount),
@@ -17,24 +16,52 @@ pub(crate) enum Finding {
     Proxy(ProxyDraft),
 }
 
+impl Finding {
+    /// The place whose lines it holds.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Self::Route(Route { place, .. })
+            | Self::Mount(Mount { place, .. })
+            | Self::ServicePrefix(ServicePrefix { place, .. })
+            | Self::Entry(EntryPoint { place, .. })
+            | Self::Sender(Sender { place, .. }) => Some(*place),
+            Self::Binding(_) | Self::Proxy(_) => None,
+        }
+    }
+
+    /// The handler whose line it holds.
+    pub fn handler(&self) -> Option<Handler> {
+        match self {
+            Self::Route(Route { handler, .. }) | Self::Entry(EntryPoint { handler, .. }) => {
+                *handler
+            }
+            Self::Mount(_)
+            | Self::ServicePrefix(_)
+            | Self::Sender(_)
+            | Self::Binding(_)
+            | Self::Proxy(_) => None,
+        }
+    }
+}
+
 /// Where a node stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Place {
-    pub file: FileId,
+    pub file: FileKey,
     pub line: u32,
     pub end_line: u32,
     /// What tells two places on one line apart, and orders them.
     pub order: u32,
     /// The innermost declaration around it.
-    pub owner: DeclRef,
+    pub owner: DeclId,
     pub test: bool,
     pub generated: bool,
 }
 
 /// The function or class that handles a route.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Handler {
-    pub decl: DeclRef,
+    pub decl: DeclId,
     pub id: NodeId,
     pub line: u32,
     /// Whether it is a symbol only because it handles a route.
@@ -42,10 +69,12 @@ pub(crate) struct Handler {
 }
 
 /// One router. A function that makes routers makes a different one for each `caller`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Router {
-    pub origin: Origin,
-    pub caller: Option<Site>,
+    /// A hash of what made it.
+    pub origin: u64,
+    /// A hash of the call.
+    pub caller: Option<u64>,
 }
 
 impl Router {
@@ -56,7 +85,7 @@ impl Router {
 }
 
 /// An HTTP route of one router. Its paths are templates.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Route {
     pub place: Place,
     pub framework: String,
@@ -65,14 +94,14 @@ pub(crate) struct Route {
     pub prefix: String,
     pub path: String,
     pub version: Option<String>,
-    pub method: &'static str,
+    pub method: String,
     pub handler: Option<Handler>,
     /// What code that builds its URL calls it.
     pub name: Option<String>,
 }
 
 /// One router below another.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mount {
     pub place: Place,
     pub parent: Router,
@@ -86,7 +115,7 @@ pub(crate) struct Mount {
 }
 
 /// A prefix of every route that one framework has in one service.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ServicePrefix {
     pub place: Place,
     pub framework: String,
@@ -96,7 +125,7 @@ pub(crate) struct ServicePrefix {
 }
 
 /// An entry point whose address is complete.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct EntryPoint {
     pub place: Place,
     pub framework: String,
@@ -105,7 +134,7 @@ pub(crate) struct EntryPoint {
 }
 
 /// A client or a producer.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sender {
     pub place: Place,
     pub framework: String,
@@ -114,7 +143,7 @@ pub(crate) struct Sender {
 }
 
 /// Why a place is taken to send.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Basis {
     /// `roadsign.toml` says so.
     Stated,

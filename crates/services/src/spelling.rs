@@ -1,5 +1,7 @@
 //! What a name's spelling says: which HTTP verb it is, or whether it holds an address.
 
+use heck::ToSnakeCase;
+
 /// The verb of a route that takes every verb, or of a request whose verb is not known.
 pub(crate) const ANY: &str = "ANY";
 pub(crate) const VERBS: &[&str] =
@@ -11,17 +13,14 @@ pub(crate) fn verb_named(name: &str) -> Option<&'static str> {
         "del" => Some("DELETE"),
         _ => VERBS.iter().copied().find(|verb| verb.eq_ignore_ascii_case(text)),
     };
-    let (name, mut words) = (name.trim_start_matches('$'), Vec::new());
-    for part in
-        name.split('_').filter(|_| name.chars().all(|it| it.is_ascii_alphabetic() || it == '_'))
-    {
-        let starts = (1..part.len()).filter(|&at| {
-            part.as_bytes()[at].is_ascii_uppercase() && part.as_bytes()[at - 1].is_ascii_lowercase()
-        });
-        let cuts: Vec<_> = [0].into_iter().chain(starts).chain([part.len()]).collect();
-        words.extend(cuts.windows(2).map(|cut| &part[cut[0]..cut[1]]));
-    }
-    words.into_iter().find_map(word)
+    let name = name.trim_start_matches('$');
+    let is_plain = name.chars().all(|it| it.is_ascii_alphabetic() || it == '_');
+    word(name).or_else(|| is_plain.then(|| name.to_snake_case())?.split('_').find_map(word))
+}
+
+/// The last word of a name, in lower case. It says what the thing is: a `storeApi` is an API.
+pub(crate) fn last_word(name: &str) -> String {
+    name.to_snake_case().rsplit('_').next().unwrap_or_default().to_owned()
 }
 
 /// Whether a variable or a member of this name is likely to hold a URL or a part of one.
@@ -50,18 +49,6 @@ pub(crate) fn is_identifier_name(name: &str) -> bool {
 /// Whether a variable of this name holds a program's configuration.
 pub(crate) fn is_settings_name(name: &str) -> bool {
     ["cfg", "conf", "config", "configuration", "settings"].iter().any(|it| ends_with(name, it))
-}
-
-/// `GetCart` and `getCart` as `get_cart`.
-pub(crate) fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    for (at, letter) in name.char_indices() {
-        if letter.is_uppercase() && name[..at].ends_with(|before: char| before.is_lowercase()) {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
-    }
-    snake
 }
 
 fn ends_with(name: &str, ending: &str) -> bool {

@@ -1,378 +1,147 @@
-//! Notes the places of one file that may meet a framework, so that the global phase reads no others.
+//! Has each recogniser note the spots of one file that may concern it, so that no others are read.
 //!
-//! This runs for every file, so it asks only what linking has already worked out. It errs towards
-//! noting a place: the global phase decides what the place is.
+//! This runs for every file, so a recogniser asks only what linking has already worked out.
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, NameKey, Unary};
-use roadsign_link::{DeclRef, Evaluator, FileId, Value, is_generated_path};
+use roadsign_facts::{DeclId, ExprId, FileFacts, NameKey};
+use roadsign_link::{DeclRef, Evaluator, FileId, ReadKey, differing, is_generated_path};
+use roadsign_model::{FileKey, LocalKey};
 use serde::{Deserialize, Serialize};
 
-use crate::frameworks::{grpc, next};
-use crate::machine::normalise;
-use crate::rules::{LOOP, Rule, RuleSet, Rules, Trigger};
-use crate::spelling::{is_address_name, is_client_name, is_table_name, verb_named};
+use crate::code::Site;
+use crate::recognisers::RECOGNISERS;
+use crate::rules::{RuleSet, Rules};
 
-/// Names that too many other things have for a call of an unknown receiver to be worth a look.
-const COMMON_NAMES: &[&str] = &[
-    "get", "post", "put", "patch", "delete", "head", "options", "all", "any", "add", "on", "once",
-    "use", "run", "send", "emit", "open", "to", "url", "set", "build", "s", "si", "request",
-    "call", "with", "bind", "clone", "Get", "Add", "Do", "Use", "Delete", "uri", "execute", "map",
-];
+/// A place within a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Spot {
+    File,
+    Declaration(DeclId),
+    Expression(ExprId),
+}
 
-/// Methods of strings and paths, which take a path and send nothing.
-const STRING_METHODS: &[&str] = &[
-    "startswith",
-    "startsWith",
-    "endswith",
-    "endsWith",
-    "split",
-    "rsplit",
-    "strip",
-    "lstrip",
-    "rstrip",
-    "replace",
-    "replaceAll",
-    "join",
-    "partition",
-    "rpartition",
-    "indexOf",
-    "lastIndexOf",
-    "includes",
-    "contains",
-    "equals",
-    "append",
-    "removeprefix",
-    "removesuffix",
-];
+impl Spot {
+    /// The expression that it is in `file`.
+    pub fn site(self, file: FileId) -> Option<Site> {
+        let Self::Expression(expr) = self else { return None };
+        Some(Site { file, expr })
+    }
 
-/// The places of one file that may meet a framework.
+    /// The declaration that it is in `file`.
+    pub fn declaration(self, file: FileId) -> Option<DeclRef> {
+        let Self::Declaration(decl) = self else { return None };
+        Some(DeclRef { file, decl })
+    }
+}
+
+/// The spots of one file that the queries of others can find by a key, each with the declaration
+/// that it stands in.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offers(Vec<(NameKey, Spot, Option<LocalKey>)>);
+
+impl Offers {
+    pub(crate) fn add(&mut self, facts: &FileFacts, key: NameKey, spot: Spot) {
+        let owner = match spot {
+            Spot::File => DeclId::MODULE,
+            Spot::Declaration(decl) => decl,
+            Spot::Expression(expr) => facts.owner(expr),
+        };
+        self.0.push((key, spot, facts.symbol(owner).map(|info| info.key)));
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (NameKey, Spot)> {
+        self.0.iter().map(|&(key, spot, _)| (key, spot))
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The keys that change when these give way to `new`. A spot that only moves changes none:
+    /// whoever went to it has read the declaration that it stands in.
+    pub fn changed_to(&self, new: &Self) -> Vec<ReadKey> {
+        let [old, new] = [self, new]
+            .map(|it| it.0.iter().map(|&(key, _, owner)| (key, owner)).collect::<Vec<_>>());
+        differing(&old, &new).into_iter().map(ReadKey::of).collect()
+    }
+}
+
+/// What the recognisers noted in one file. Each spot has its recogniser's place in their list.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
-    /// Calls, literals, stores and loops that may meet a rule.
-    pub(crate) sites: Vec<ExprId>,
-    /// Those of the sites whose callee linking does not know, so that it may be a function that
-    /// was passed as a value.
-    pub(crate) open_calls: Vec<ExprId>,
-    /// Declarations with a decorator that may meet a rule.
-    pub(crate) decorated: Vec<DeclId>,
-    /// Calls that may go to a gRPC stub, or register an implementation.
-    pub(crate) rpc_calls: Vec<ExprId>,
-    /// Types that may implement a gRPC service.
-    pub(crate) rpc_servers: Vec<DeclId>,
-    /// Whether it imports Next.js or lies where Next.js looks for routes.
-    pub(crate) may_be_next: bool,
+    pub(crate) to_survey: Vec<(u8, Spot)>,
+    pub(crate) to_read: Vec<(u8, Spot)>,
+    /// What it offers at sight.
+    pub offers: Offers,
 }
 
 impl Summary {
     /// Whether the file meets no framework.
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        !self.needs_survey() && !self.needs_report() && self.offers.is_empty()
     }
 
-    pub(crate) fn has_more_than_rpc(&self) -> bool {
-        !self.sites.is_empty() || !self.decorated.is_empty() || self.may_be_next
+    /// Whether the file's survey may give anything.
+    pub fn needs_survey(&self) -> bool {
+        !self.to_survey.is_empty()
+    }
+
+    /// Whether its report may.
+    pub fn needs_report(&self) -> bool {
+        !self.to_read.is_empty()
+    }
+}
+
+/// One file, as a recogniser looks through it.
+pub(crate) struct Scan<'s, 'a> {
+    /// The evaluator that has just linked it.
+    pub ev: &'s mut Evaluator<'a>,
+    pub file: FileId,
+    pub facts: &'a FileFacts,
+    pub rules: &'s RuleSet,
+    pub is_generated: bool,
+    recogniser: u8,
+    summary: Summary,
+}
+
+impl<'s, 'a> Scan<'s, 'a> {
+    pub fn new(ev: &'s mut Evaluator<'a>, file: FileId, rules: &'s RuleSet) -> Self {
+        let facts = ev.facts(file);
+        let is_generated = facts.generated || is_generated_path(&ev.layout().file(file).path);
+        Self { ev, file, facts, rules, is_generated, recogniser: 0, summary: Summary::default() }
+    }
+
+    pub fn path(&self) -> &'a str {
+        &self.ev.layout().file(self.file).path
+    }
+
+    pub fn key(&self) -> FileKey {
+        self.ev.layout().file(self.file).key
+    }
+
+    /// Has the recogniser read `spot` for the file's report.
+    pub fn note(&mut self, spot: Spot) {
+        self.summary.to_read.push((self.recogniser, spot));
+    }
+
+    /// Has the recogniser survey `spot`, before any report is made.
+    pub fn note_for_survey(&mut self, spot: Spot) {
+        self.summary.to_survey.push((self.recogniser, spot));
+    }
+
+    /// Lets any file's queries find `spot` under `key`.
+    pub fn offer(&mut self, key: NameKey, spot: Spot) {
+        self.summary.offers.add(self.facts, key, spot);
     }
 }
 
 /// Summarises `file`, which `ev` has just linked.
 pub fn summarise(ev: &mut Evaluator<'_>, file: FileId, rules: &Rules) -> Summary {
-    let (facts, path) = (ev.facts(file), ev.layout().file(file).path.as_str());
-    let is_generated = facts.generated || is_generated_path(path);
-    let mut scan = Scan { ev, file, facts, rules: rules.of(facts.language), is_generated };
-    let mut summary =
-        Summary { may_be_next: next::is_candidate(facts, path), ..Summary::default() };
-    let mut decorators = Vec::new();
-    for (id, decl) in facts.all_decls() {
-        let written = facts.list(decl.decorators);
-        decorators.extend_from_slice(written);
-        if facts.symbol(id).is_some() && written.iter().any(|&it| scan.is_decorator(id, it)) {
-            summary.decorated.push(id);
-        }
-        if !is_generated && grpc::may_serve(facts, id) {
-            summary.rpc_servers.push(id);
-        }
+    let rules = rules.of(ev.layout().file(file).language);
+    let mut scan = Scan::new(ev, file, rules);
+    for (place, recogniser) in (0..).zip(RECOGNISERS) {
+        scan.recogniser = place;
+        recogniser.notice(&mut scan);
     }
-    decorators.sort_unstable();
-    for (id, expr) in facts.all_exprs() {
-        if scan.is_site(id, expr) && decorators.binary_search(&id).is_err() {
-            summary.sites.push(id);
-            if matches!(expr, Expr::Call(..) | Expr::New(..)) && !scan.meets_a_framework(id) {
-                summary.open_calls.push(id);
-            }
-        }
-        if matches!(expr, Expr::Call(..)) && !is_generated && grpc::may_call(scan.ev, file, id) {
-            summary.rpc_calls.push(id);
-        }
-    }
-    summary
-}
-
-struct Scan<'e, 'a, 'r> {
-    ev: &'e mut Evaluator<'a>,
-    file: FileId,
-    facts: &'a FileFacts,
-    rules: &'r RuleSet,
-    is_generated: bool,
-}
-
-impl Scan<'_, '_, '_> {
-    fn is_site(&mut self, id: ExprId, expr: Expr) -> bool {
-        let facts = self.facts;
-        match expr {
-            Expr::Call(callee, arguments) | Expr::New(callee, arguments) => {
-                self.is_call(id, callee, facts.list(arguments))
-            }
-            Expr::Object(ExprId::NONE, _) if facts.language != roadsign_model::Language::Go => {
-                self.rules.for_object(facts, id).iter().any(|rule| self.admits(rule))
-            }
-            Expr::Object(ty, _) => self.noted(ty).is_some(),
-            Expr::Assign(target, _) => self.has_store_rule(target),
-            Expr::Unary(Unary::Element, looped) => {
-                self.rules.noted(NameKey::of(LOOP)).any(|rule| self.imports_framework_of(rule))
-                    && matches!(
-                        facts.expr(looped),
-                        Expr::Name(..) | Expr::Member(..) | Expr::Call(..)
-                    )
-            }
-            _ => false,
-        }
-    }
-
-    /// The first noted rule whose pattern ends as the name or member `expr` does.
-    fn noted(&self, expr: ExprId) -> Option<&Rule> {
-        let name = self.facts.last_name(expr)?;
-        self.rules.noted(self.facts.key(name)).find(|rule| self.admits(rule))
-    }
-
-    fn has_store_rule(&self, target: ExprId) -> bool {
-        let name = self.facts.last_name(target).unwrap_or_default();
-        self.rules.noted(self.facts.key(name)).any(|rule| rule.trigger == Trigger::Store)
-    }
-
-    fn admits(&self, rule: &Rule) -> bool {
-        rule.admits(self.facts, || self.is_generated)
-    }
-
-    fn is_decorator(&mut self, decl: DeclId, decorator: ExprId) -> bool {
-        let head = match self.facts.expr(decorator) {
-            Expr::Call(head, _) => head,
-            _ => decorator,
-        };
-        let name = self.facts.last_name(head).map_or("", |name| self.facts.text(name));
-        self.noted(head).is_some() || name == "RestController" || {
-            let all = self.ev.decorators(DeclRef { file: self.file, decl });
-            all.iter().any(|&(_, value)| {
-                let name = self.ev.simple_name(value).map(NameKey::of);
-                name.is_some_and(|name| self.rules.noted(name).next().is_some())
-                    || matches!(value, Value::Function(..)) && self.facts.language.is_script()
-            })
-        }
-    }
-
-    fn is_call(&mut self, call: ExprId, callee: ExprId, arguments: &[ExprId]) -> bool {
-        let name = self.facts.last_name(callee).map_or("", |name| self.facts.text(name));
-        let is_indexed = matches!(self.facts.expr(callee), Expr::Index(..));
-        let has_rule =
-            self.noted(callee).is_some() && !(is_indexed && self.facts.language.is_script());
-        if has_rule && self.rules.on_anything(Trigger::Call, name).any(|rule| self.admits(rule)) {
-            return true;
-        }
-        if self.meets_a_framework(call) {
-            return true;
-        }
-        let found = self.ev.callee(self.file, call);
-        let meant = found.meaning.map(|meaning| meaning.value).unwrap_or_default();
-        if !matches!(meant, Value::External(..) | Value::Type(_))
-            && self.hands_on_an_object(callee, found.function, arguments)
-        {
-            return true;
-        }
-        let is_verb = has_rule && verb_named(name).is_some();
-        match (meant, found.function) {
-            (Value::Type(_), _) => false,
-            (_, Value::Function(function, _)) => {
-                let flags = self.ev.shape(function.file).decl(function.decl).flags;
-                // The graph has no calls of a lambda, nor of an object that fits an interface.
-                let is_indirect = is_verb
-                    && flags.contains(Flags::BODILESS)
-                    && self.facts.language.is_script()
-                    && (self.takes_an_address(function) || self.has_address(arguments));
-                is_indirect
-                    || is_verb && self.has_written_path(arguments)
-                    || !flags.contains(Flags::SYMBOL)
-                        && (self.takes_an_address(function) || self.has_address(arguments))
-            }
-            (Value::External(..), _) if !has_rule || self.is_of_the_language(meant) => false,
-            _ if has_rule && self.is_set_up_here(callee) => true,
-            (Value::External(..), _) => self.has_address(arguments),
-            _ if has_rule && !COMMON_NAMES.contains(&name) => true,
-            _ if is_verb && self.is_on_a_client(callee) => true,
-            _ if has_rule || name.is_empty() => self.has_address(arguments),
-            _ if STRING_METHODS.contains(&name) => false,
-            _ => {
-                self.has_written_path(arguments)
-                    || self.is_computed(callee) && self.has_address(arguments)
-            }
-        }
-    }
-
-    fn meets_a_framework(&mut self, call: ExprId) -> bool {
-        let meant = self.ev.callee(self.file, call).meaning.unwrap_or_default().value;
-        let parts = match meant {
-            Value::Union(_) | Value::Both(_) => self.ev.parts(meant),
-            _ => Vec::new(),
-        };
-        parts.into_iter().chain([meant]).any(|part| self.is_of_a_framework(part))
-    }
-
-    /// Whether a variable is called with a router or a consumer: `worker(ctx, reader)`.
-    fn hands_on_an_object(
-        &mut self,
-        callee: ExprId,
-        function: Value,
-        arguments: &[ExprId],
-    ) -> bool {
-        let is_open = match function {
-            Value::Function(it, _) => {
-                self.ev.shape(it.file).decl(it.decl).flags.contains(Flags::BODILESS)
-            }
-            other => other == Value::Unknown,
-        };
-        is_open
-            && matches!(self.facts.expr(callee), Expr::Name(..))
-            && arguments.iter().take(3).any(|&argument| {
-                let value = self.ev.evaluate(self.file, argument).value;
-                let Some(name) = self.ev.external_name(value) else { return false };
-                let name = normalise(&name, self.facts, self.rules);
-                let mut rules =
-                    self.rules.matching(Trigger::Call, name.split('(').next().unwrap_or_default());
-                rules.any(|rule| {
-                    rule.returns.as_deref().is_some_and(|kind| !kind.ends_with("/url>"))
-                })
-            })
-    }
-
-    /// Whether `callee` is a method of one of the language's own collections or strings.
-    fn is_of_the_language(&self, callee: Value) -> bool {
-        matches!(
-            self.ev.external_root(callee),
-            Some("builtins" | "builtin" | "collections" | "types" | "std")
-        )
-    }
-
-    /// Whether the receiver of `callee` is named as scripts name their HTTP clients.
-    fn is_on_a_client(&self, callee: ExprId) -> bool {
-        let Expr::Member(object, _) = self.facts.expr(callee) else { return false };
-        let name = self.facts.last_name(object).map_or("", |name| self.facts.text(name));
-        self.facts.language.is_script() && is_client_name(name)
-    }
-
-    /// Whether `callee` is `object[name]`, or a variable.
-    fn is_computed(&self, callee: ExprId) -> bool {
-        matches!(self.facts.expr(callee), Expr::Index(..) | Expr::Name(..))
-    }
-
-    /// Whether the name has a rule of a framework that this file imports. Outside JavaScript,
-    /// `get` is mostly a dictionary's even so.
-    fn is_set_up_here(&self, callee: ExprId) -> bool {
-        let name = self.facts.last_name(callee).unwrap_or_default();
-        (self.facts.language.is_script() || verb_named(self.facts.text(name)).is_none())
-            && self.rules.noted(self.facts.key(name)).any(|rule| self.imports_framework_of(rule))
-    }
-
-    fn imports_framework_of(&self, rule: &Rule) -> bool {
-        let mut modules = self.facts.imports.iter().map(|import| self.facts.key(import.module));
-        modules.any(|module| self.rules.is_module_of(&rule.framework.name, module))
-    }
-
-    /// Whether `callee` is reached from something that a rule knows, and may meet one itself.
-    fn is_of_a_framework(&mut self, callee: Value) -> bool {
-        let Some(last) = self.ev.simple_name(callee).map(NameKey::of) else { return false };
-        // Rules say what `dict(...)` is worth, but its `get` is no framework's.
-        if !self.rules.ends_a_pattern(last) || self.ev.external_root(callee) == Some("builtins") {
-            return false;
-        }
-        let name = self.ev.external_name(callee).unwrap_or_default();
-        let name = normalise(&name, self.facts, self.rules);
-        let mut exact = self.rules.matching(Trigger::Call, &name).peekable();
-        if exact.peek().is_some() {
-            return exact.any(Rule::is_noted);
-        }
-        let head = name.split('(').next().unwrap_or_default();
-        let mut starts = head.match_indices('.').map(|(at, _)| &head[..at]).chain([head]);
-        let is_object =
-            |start| self.rules.matching(Trigger::Read, start).any(|it| it.returns.is_some());
-        head.len() < name.len() && self.rules.leads_somewhere(head) || starts.any(is_object)
-    }
-
-    /// Whether one of the first arguments is a path that is written out, or is named like one.
-    fn has_address(&mut self, arguments: &[ExprId]) -> bool {
-        self.has_written_path(arguments)
-            || arguments.iter().take(2).any(|&it| self.is_named_address(it) && !self.is_key(it))
-    }
-
-    fn takes_an_address(&mut self, function: DeclRef) -> bool {
-        let (first, facts) =
-            (self.ev.parameters(function).first().copied(), self.ev.shape(function.file));
-        first.is_some_and(|first| is_address_name(facts.name(first.decl)))
-    }
-
-    fn is_named_address(&self, argument: ExprId) -> bool {
-        let facts = self.facts;
-        let is_named = |name| is_address_name(facts.text(name));
-        let named = match facts.expr(argument) {
-            Expr::Named(name, _) => return is_named(name),
-            Expr::Object(_, entries) => {
-                let is_url = |&it: &ExprId| matches!(facts.expr(it), Expr::Named(key, _) if matches!(facts.text(key), "url" | "uri"));
-                return facts.list(entries).iter().any(is_url);
-            }
-            Expr::Template(parts) => {
-                let first = facts.list(parts).iter().find(|&&it| facts.last_name(it).is_some());
-                first.copied().unwrap_or_default()
-            }
-            Expr::Call(first, _) | Expr::New(first, _) | Expr::Binary(_, first, _) => first,
-            _ => argument,
-        };
-        // `ROUTES.users` is an entry of a table of addresses.
-        let is_in_a_table = matches!(facts.expr(named), Expr::Member(table, _)
-            if facts.last_name(table).is_some_and(|it| is_table_name(facts.text(it))));
-        is_in_a_table || facts.last_name(named).is_some_and(is_named)
-    }
-
-    /// Whether `argument` is a constant that holds one word, as `CONF_URL = "url"` does.
-    fn is_key(&mut self, argument: ExprId) -> bool {
-        let Some(origin) = self.ev.evaluate(self.file, argument).origin else { return false };
-        let facts = self.ev.shape(origin.file);
-        let decl = facts.decl(origin.decl);
-        decl.unit == 0
-            && decl.kind != DeclKind::Parameter
-            && matches!(facts.expr(decl.value), Expr::Str(text) if is_word(facts.text(text)))
-    }
-
-    fn has_written_path(&self, arguments: &[ExprId]) -> bool {
-        arguments.iter().take(2).any(|&argument| self.is_path(argument, 0))
-    }
-
-    fn is_path(&self, expr: ExprId, depth: u32) -> bool {
-        let inner = |expr| depth < 8 && self.is_path(expr, depth + 1);
-        match self.facts.expr(expr) {
-            Expr::Str(text) => {
-                let text = self.facts.text(text);
-                (text.starts_with('/')
-                    || text.starts_with("http") && text.contains("://")
-                    || text.starts_with("api/"))
-                    && !text.contains([' ', '\n'])
-            }
-            Expr::Template(parts) | Expr::Object(_, parts) | Expr::Choice(parts) => {
-                self.facts.list(parts).iter().any(|&part| inner(part))
-            }
-            Expr::Named(name, value) => is_address_name(self.facts.text(name)) && inner(value),
-            Expr::Binary(_, left, right) => inner(right) || inner(left),
-            _ => false,
-        }
-    }
-}
-
-fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    scan.summary
 }

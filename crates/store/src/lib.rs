@@ -32,7 +32,7 @@ pub use error::{Error, Result};
 pub use file::{CallCounts, Content, FileRecord, SkippedFolder, Totals};
 pub use omissions::{Incomplete, IncompleteFiles};
 pub use rows::Named;
-pub use shelf::{Shelf, Shelves};
+pub use shelf::{Shelf, Shelves, fingerprint};
 pub use snapshot::Snapshot;
 pub use store::Store;
 pub use transaction::Transaction;

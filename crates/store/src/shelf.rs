@@ -13,15 +13,35 @@ pub enum Shelf {
     Folders,
     /// Source files' facts, by content hash.
     Facts,
-    /// What each file says to the whole project: its header or its settings.
-    Parsed,
+    /// Each source file's path, language and header.
+    Headers,
+    /// The settings of the files that say where imports lead.
+    Manifests,
+    /// The settings of other configuration files.
+    Configs,
     /// What linking each file read.
-    Reads,
-    /// What each file hands to the global phase.
+    LinkReads,
+    /// What was read to list the names that a file's wildcard imports give.
+    WildcardReads,
+    /// Each file's share of the edges that no one file gives.
+    MethodSets,
+    /// The spots of each file that may meet a framework.
     Summaries,
-    /// What the global phase added to each file.
+    /// What each file offers to the others' reports.
+    Surveys,
+    /// What each survey read.
+    SurveyReads,
+    /// The settings that each survey asked for.
+    SurveySettings,
+    /// What each file says of routes and senders.
+    Reports,
+    /// What each report read.
+    ReportReads,
+    /// The settings that each report asked for.
+    ReportSettings,
+    /// What the global phase added to each file, and the file's graph without that.
     Overlays,
-    /// What the global phase read.
+    /// What the global phase keeps that belongs to no one file.
     Global,
 }
 
@@ -30,13 +50,28 @@ impl Shelf {
         match self {
             Self::Folders => Table::Folders,
             Self::Facts => Table::Facts,
-            Self::Parsed => Table::Parsed,
-            Self::Reads => Table::Reads,
+            Self::Headers => Table::Headers,
+            Self::Manifests => Table::Manifests,
+            Self::Configs => Table::Configs,
+            Self::LinkReads => Table::LinkReads,
+            Self::WildcardReads => Table::WildcardReads,
+            Self::MethodSets => Table::MethodSets,
             Self::Summaries => Table::Summaries,
+            Self::Surveys => Table::Surveys,
+            Self::SurveyReads => Table::SurveyReads,
+            Self::SurveySettings => Table::SurveySettings,
+            Self::Reports => Table::Reports,
+            Self::ReportReads => Table::ReportReads,
+            Self::ReportSettings => Table::ReportSettings,
             Self::Overlays => Table::Overlays,
             Self::Global => Table::Global,
         }
     }
+}
+
+/// A hash of a record as it would be stored.
+pub fn fingerprint<T: Serialize + ?Sized>(value: &T) -> Result<u64> {
+    Ok(xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(value)?))
 }
 
 /// The shelves of a snapshot, which can be read, or of a transaction, which can be written too.
@@ -68,6 +103,11 @@ impl Shelves<'_> {
     /// Puts a record under `key`.
     pub fn save<T: Serialize>(self, shelf: Shelf, key: u64, value: &T) -> Result<()> {
         self.0.save(shelf.table(), key, value)
+    }
+
+    /// Puts a record under `key`, or removes the one that is there.
+    pub fn set<T: Serialize>(self, shelf: Shelf, key: u64, value: Option<&T>) -> Result<()> {
+        value.map_or_else(|| self.remove(shelf, key), |value| self.save(shelf, key, value))
     }
 
     /// Puts bytes under `key` as they are. Only [`Self::scan_bytes`] reads them.

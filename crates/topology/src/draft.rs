@@ -1,6 +1,7 @@
 //! What the code says about routes and senders, before anything is matched.
 
 use roadsign_model::{Confidence, Drift, NodeId, Strategy, Unlinked, words};
+use serde::{Deserialize, Serialize};
 
 /// Stands in a URL, path or topic for a part that is known only at run time.
 pub const HOLE: char = '\u{fffc}';
@@ -61,7 +62,7 @@ pub struct RouteDraft {
 }
 
 /// What a route answers to.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Endpoint {
     /// An HTTP endpoint.
     Http {
@@ -104,7 +105,7 @@ pub struct SenderDraft {
 }
 
 /// What a sender is addressed to.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     /// An HTTP request.
     Http {
@@ -135,7 +136,7 @@ pub enum Target {
 }
 
 /// A Rabbit queue bound to an exchange.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BindingDraft {
     /// The file that binds it. A queue that the broker names (empty, or a [`HOLE`]) is the one
     /// that this file listens to.
@@ -151,7 +152,7 @@ pub struct BindingDraft {
 }
 
 /// A gateway rule in code: a Vite, Next.js or Express proxy, or a Spring `RouteLocator` route.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProxyDraft {
     /// The file that declares it.
     pub file: String,
@@ -166,7 +167,7 @@ pub struct ProxyDraft {
 }
 
 /// The paths that a proxy takes.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProxySource {
     /// Those that start with this text.
     Prefix(String),

@@ -33,6 +33,7 @@ pub use draft::{
     ProxySource, Reach, RouteDraft, SenderDraft, Target,
 };
 pub use openapi::Operation;
+pub use parts::may_mark_a_service;
 pub use project::{
     Address, HostAlias, PROJECT_FILE, ProjectConfig, ProjectError, Stated, StatedService,
 };

@@ -4,9 +4,10 @@
 use std::sync::OnceLock;
 
 use roadsign_facts::FileFacts;
-use roadsign_link::{FactSource, FileId, Layout};
+use roadsign_link::{FactSource, FileId, Layout, WildcardTables};
 use roadsign_store::{Error, Shelf, Shelves};
 
+use super::changes::save_reads;
 use super::files::Outcome;
 use crate::Result;
 use crate::tree::Tree;
@@ -16,6 +17,7 @@ pub struct Facts<'a> {
     tree: &'a Tree,
     shelves: Shelves<'a>,
     slots: Vec<OnceLock<Option<Box<FileFacts>>>>,
+    wildcard_tables: WildcardTables,
     failure: OnceLock<Error>,
 }
 
@@ -33,7 +35,14 @@ impl<'a> Facts<'a> {
                 slots[id.0 as usize] = OnceLock::from(Some(facts));
             }
         }
-        Self { layout, tree, shelves, slots, failure: OnceLock::new() }
+        Self {
+            layout,
+            tree,
+            shelves,
+            slots,
+            wildcard_tables: WildcardTables::new(layout),
+            failure: OnceLock::new(),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = FileId> + use<> {
@@ -46,8 +55,12 @@ impl<'a> Facts<'a> {
         self.shelves.require(Shelf::Facts, hash)
     }
 
-    /// Fails if any facts could not be loaded, since what was linked without them is wrong.
+    /// Stores what the shared tables read. Fails if any facts could not be loaded, since what was
+    /// linked without them is wrong.
     pub fn finish(self) -> Result<()> {
+        for (file, reads) in self.wildcard_tables.reads() {
+            save_reads(self.shelves, Shelf::WildcardReads, self.layout.file(file).key, reads)?;
+        }
         // Nobody need wait while these are freed.
         let slots = self.slots;
         rayon::spawn(move || drop(slots));
@@ -59,5 +72,9 @@ impl FactSource for Facts<'_> {
     fn facts(&self, file: FileId) -> Option<&FileFacts> {
         let load = || self.load(file).map_err(|error| self.failure.set(error)).ok();
         self.slots[file.0 as usize].get_or_init(load).as_deref()
+    }
+
+    fn wildcard_tables(&self) -> Option<&WildcardTables> {
+        Some(&self.wildcard_tables)
     }
 }

@@ -5,11 +5,13 @@ use roadsign_extract::{
     Dialect, Extractor, FileClass, classify, config, is_minified, unread_language,
 };
 use roadsign_facts::FileFacts;
-use roadsign_link::{ReadKey, changed_keys, is_generated_path, is_test_path};
+use roadsign_link::{changed_keys, is_generated_path, is_test_path};
 use roadsign_model::FileKey;
 use roadsign_model::mentions::Omission;
+use roadsign_services::changed_with_file;
 use roadsign_store::{CallCounts, Content, FileRecord, Shelf};
 
+use super::changes::Changes;
 use super::plan::Task;
 use super::project::Parsed;
 use super::{Update, chunking};
@@ -32,8 +34,8 @@ pub struct Outcome {
     pub try_again: bool,
     /// The key of the facts that it had.
     pub old_facts: Option<u64>,
-    /// What linking may have read of it that has changed.
-    pub changed_keys: Vec<ReadKey>,
+    /// What others may have read of it that has changed.
+    pub changes: Changes,
     /// Whether what it says to the whole project has changed.
     pub new_to_project: bool,
     /// Its new facts, until linking takes them.
@@ -53,7 +55,7 @@ impl Outcome {
             changed: hash != task.old_hash,
             try_again: false,
             old_facts: None,
-            changed_keys: Vec::new(),
+            changes: Changes::default(),
             new_to_project: false,
             facts: None,
             record: None,
@@ -76,9 +78,9 @@ struct Findings {
 impl Update<'_> {
     pub(super) fn remove(&self, tasks: &[Task]) -> Result<Vec<Outcome>> {
         let remove = |task: &Task| {
-            self.transaction.remove_file(task.key)?;
             let mut outcome = Outcome::new(task, None);
             self.compare(task, &mut outcome, Findings::default())?;
+            self.transaction.remove_file(task.key)?;
             Ok(outcome)
         };
         tasks.par_iter().map(remove).collect()
@@ -211,29 +213,34 @@ impl Update<'_> {
     /// Notes in `outcome` how the findings differ from the stored ones, and replaces those.
     fn compare(&self, task: &Task, outcome: &mut Outcome, new: Findings) -> Result<()> {
         let (shelves, row) = (self.transaction.shelves(), u64::from(task.key.0));
-        let old = match task.old_hash {
-            Some(_) => {
-                shelves.load::<(String, Parsed)>(Shelf::Parsed, row)?.map(|(_, parsed)| parsed)
+        let mut old = None;
+        for shelf in Parsed::shelves(&task.path) {
+            if old.is_none() && task.old_hash.is_some() {
+                old = shelves.load::<(String, Parsed)>(shelf, row)?.map(|(_, parsed)| parsed);
             }
-            None => None,
-        };
+        }
         outcome.old_facts = task.old_hash.filter(|_| matches!(old, Some(Parsed::Source(..))));
         let old_facts = outcome
             .old_facts
             .map(|hash| shelves.require::<FileFacts>(Shelf::Facts, hash))
             .transpose()?;
-        if !self.is_first() && (old_facts.is_some() || new.facts.is_some()) {
-            outcome.changed_keys =
-                changed_keys(&task.path, task.key, old_facts.as_ref(), new.facts.as_deref());
-        }
         if old_facts.is_some() && new.facts.is_none() {
-            self.unlink(task.key)?;
+            outcome.changes = self.unlink(task.key)?;
+        }
+        let (before, after) = (old_facts.as_ref(), new.facts.as_deref());
+        if !self.is_first() && before.or(after).is_some() {
+            outcome.changes.keys.extend(changed_keys(&task.path, task.key, before, after));
+            outcome.changes.keys.extend(changed_with_file(&task.path, task.key, before, after));
         }
         if old != new.parsed {
-            match &new.parsed {
-                Some(parsed) => shelves.save(Shelf::Parsed, row, &(&task.path, parsed))?,
-                None => shelves.remove(Shelf::Parsed, row)?,
+            let [from, to] =
+                [&old, &new.parsed].map(|it| it.as_ref().map(|it| it.shelf(&task.path)));
+            from.map(|shelf| shelves.remove(shelf, row)).transpose()?;
+            if let (Some(shelf), Some(parsed)) = (to, &new.parsed) {
+                shelves.save(shelf, row, &(&task.path, parsed))?;
             }
+            outcome.changes.everything = [from, to].contains(&Some(Shelf::Manifests));
+            outcome.changes.topology = [from, to].contains(&Some(Shelf::Configs));
             outcome.new_to_project = true;
         }
         outcome.facts = new.facts;

@@ -1,49 +1,39 @@
 //! Links files in parallel, and records what each one read so that an edit can find its readers.
 
 use rayon::prelude::*;
-use roadsign_link::{
-    Evaluator, FactSource, FileId, Layout, Linked, MethodSets, ReadKey, link_file,
-};
+use roadsign_link::{Evaluator, FactSource, FileId, Linked, MethodSets, ReadKey, link_file};
 use roadsign_model::mentions::{Mentions, Omission};
 use roadsign_model::{EdgeType, FileKey, Fragment, Problem, UnresolvedReason};
-use roadsign_services::{Summary, summarise};
+use roadsign_services::{Summary, changed_with_edges, summarise};
 use roadsign_store::{CallCounts, Error, FileRecord, Shelf};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Update;
+use super::changes::{Changes, save_reads};
 use super::facts::Facts;
 use super::files::Outcome;
-use super::global::Global;
+
 use crate::observer::Progress;
 use crate::panics::guarded;
 use crate::{Phase, Result};
 
-/// What one file hands to the global phase.
-pub type Summaries = (Summary, MethodSets);
-
-pub struct Relinked {
-    pub files: FxHashSet<FileKey>,
-    /// Whether anything changed that the global phase was given or asked for.
-    pub matters_globally: bool,
-}
-
 impl Update<'_> {
     /// The changed source files, and those that read something that has changed.
-    pub(super) fn readers_of(&self, layout: &Layout, outcomes: &[Outcome]) -> Result<Vec<FileId>> {
-        let mut changed: Vec<u32> =
-            outcomes.iter().flat_map(|it| &it.changed_keys).map(|key| key.0).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        let mut files: Vec<_> =
-            outcomes.iter().filter(|it| it.record.is_some()).map(|it| it.key).collect();
-        if !changed.is_empty() {
-            self.transaction.shelves().scan_bytes(Shelf::Reads, |file, reads| {
-                if meet(reads.as_chunks().0, &changed) {
-                    files.push(FileKey(file as u32));
-                }
-            })?;
+    pub(super) fn files_to_link(
+        &self,
+        facts: &Facts<'_>,
+        outcomes: &[Outcome],
+        changes: &mut Changes,
+    ) -> Result<Vec<FileId>> {
+        if changes.everything {
+            return Ok(facts.all().collect());
         }
-        let mut ids: Vec<_> = files.into_iter().filter_map(|key| layout.id_of(key)).collect();
+        let shelves = self.transaction.shelves();
+        let tables = changes.readers(shelves, Shelf::WildcardReads)?;
+        changes.keys.extend(tables.into_iter().map(ReadKey::wildcards));
+        let edited = outcomes.iter().filter(|it| it.record.is_some()).map(|it| it.key);
+        let files = edited.chain(changes.readers(shelves, Shelf::LinkReads)?);
+        let mut ids: Vec<_> = files.filter_map(|key| facts.layout.id_of(key)).collect();
         ids.sort_unstable();
         ids.dedup();
         Ok(ids)
@@ -54,34 +44,27 @@ impl Update<'_> {
         facts: &Facts<'_>,
         files: &[FileId],
         outcomes: &[Outcome],
-        global: &Global,
-    ) -> Result<Relinked> {
+    ) -> Result<Changes> {
         let progress = Progress::start(self.observer, Phase::Linking, files.len());
         let records: FxHashMap<_, _> =
             outcomes.iter().filter_map(|it| Some((it.key, it.record.as_ref()?))).collect();
         let link = |&file: &FileId| {
-            let matters = self.link_one(
-                facts,
-                file,
-                records.get(&facts.layout.file(file).key).copied(),
-                global,
-            )?;
-            progress.step().map(|()| matters)
+            let changes =
+                self.link_one(facts, file, records.get(&facts.layout.file(file).key).copied())?;
+            progress.step().map(|()| changes)
         };
-        let matters_globally =
-            files.par_iter().with_max_len(4).map(link).try_reduce(|| false, |a, b| Ok(a || b))?;
-        let files = files.iter().map(|&file| facts.layout.file(file).key).collect();
-        Ok(Relinked { files, matters_globally })
+        let all = files.par_iter().with_max_len(4).map(link);
+        all.try_reduce(Changes::default, |one, other| Ok(one.with(other)))
     }
 
-    /// Links a file and stores the result. Says whether the global phase must run again.
+    /// Links a file and stores the result. It has a new `record` if it was edited.
     fn link_one(
         &self,
         facts: &Facts<'_>,
         file: FileId,
         record: Option<&FileRecord>,
-        global: &Global,
-    ) -> Result<bool> {
+    ) -> Result<Changes> {
+        let is_edited = record.is_some();
         let key = facts.layout.file(file).key;
         let mut record = match record {
             Some(record) => record.clone(),
@@ -103,52 +86,59 @@ impl Update<'_> {
         record.calls = count_calls(&fragment);
         record.symbols = fragment.nodes.len() as u32;
 
-        let new_edges = self.changes_what_was_asked(global, key, &fragment)?;
-        let new_summaries = self.put_summaries(key, (summary.unwrap_or_default(), method_sets))?;
-        let reads = evaluator.into_reads().into_iter().flat_map(|ReadKey(key)| key.to_le_bytes());
-        self.transaction.shelves().save_bytes(Shelf::Reads, key.0.into(), reads.collect())?;
+        let summary = summary.unwrap_or_default();
+        let mut changes = self.hand_over(key, &fragment, &summary, &method_sets)?;
+        changes.summaries.extend((is_edited && !summary.is_empty()).then_some(key));
+        changes.relinked.push(key);
+        save_reads(self.transaction.shelves(), Shelf::LinkReads, key, &evaluator.into_reads())?;
         self.transaction.put_graph(key, &fragment)?;
         self.transaction.put_mentions(key, &mentions)?;
         self.transaction.put_file(&record)?;
-        Ok(new_edges || new_summaries)
+        Ok(changes)
     }
 
-    /// Says whether they differ from the stored ones.
-    fn put_summaries(&self, file: FileKey, new: Summaries) -> Result<bool> {
-        let (shelves, row) = (self.transaction.shelves(), file.0.into());
-        let old = if self.is_first() {
-            None
-        } else {
-            shelves.load::<Summaries>(Shelf::Summaries, row)?
-        };
-        if old.unwrap_or_default() == new {
-            return Ok(false);
+    /// Stores what a file gives to the global phase, and says how that and its edges have changed.
+    fn hand_over(
+        &self,
+        file: FileKey,
+        graph: &Fragment,
+        summary: &Summary,
+        method_sets: &MethodSets,
+    ) -> Result<Changes> {
+        let (shelves, row, mut changes) =
+            (self.transaction.shelves(), file.0.into(), Changes::default());
+        let (mut old_summary, mut old_sets) = (Summary::default(), MethodSets::default());
+        if !self.is_first() {
+            old_summary = shelves.load(Shelf::Summaries, row)?.unwrap_or_default();
+            old_sets = shelves.load(Shelf::MethodSets, row)?.unwrap_or_default();
+            changes.keys = changed_with_edges(&self.plain_graph(file)?.edges, &graph.edges);
+            changes.keys.extend(old_summary.offers.changed_to(&summary.offers));
         }
-        match new.0.is_empty() && new.1.is_empty() {
-            true => shelves.remove(Shelf::Summaries, row)?,
-            false => shelves.save(Shelf::Summaries, row, &new)?,
+        if old_summary != *summary {
+            shelves.set(Shelf::Summaries, row, Some(summary).filter(|it| !it.is_empty()))?;
+            changes.summaries.push(file);
         }
-        Ok(true)
+        if old_sets != *method_sets {
+            shelves.set(Shelf::MethodSets, row, Some(method_sets).filter(|it| !it.is_empty()))?;
+            changes.method_sets = true;
+        }
+        Ok(changes)
     }
 
     /// Removes all that linking stored for a file that is source no more.
-    pub(super) fn unlink(&self, file: FileKey) -> Result<()> {
+    pub(super) fn unlink(&self, file: FileKey) -> Result<Changes> {
+        let changes = self.hand_over(
+            file,
+            &Fragment::default(),
+            &Summary::default(),
+            &MethodSets::default(),
+        )?;
         self.transaction.put_graph(file, &Fragment::default())?;
         self.transaction.put_mentions(file, &Mentions::default())?;
-        for shelf in [Shelf::Reads, Shelf::Summaries, Shelf::Overlays] {
+        for shelf in [Shelf::LinkReads, Shelf::WildcardReads, Shelf::Overlays] {
             self.transaction.shelves().remove(shelf, file.0.into())?;
         }
-        Ok(())
-    }
-}
-
-/// Whether two sorted lists share a key.
-fn meet(reads: &[[u8; 4]], changed: &[u32]) -> bool {
-    let read = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes);
-    if changed.len() < reads.len() {
-        changed.iter().any(|key| reads.binary_search_by_key(key, read).is_ok())
-    } else {
-        reads.iter().any(|bytes| changed.binary_search(&read(bytes)).is_ok())
+        Ok(changes)
     }
 }
 

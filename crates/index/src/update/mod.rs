@@ -1,5 +1,6 @@
 //! One update, from the changed folders to a committed generation.
 
+mod changes;
 mod chunking;
 mod facts;
 mod files;
@@ -13,17 +14,20 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use roadsign_extract::may_shape_the_graph;
+use roadsign_model::{FileKey, Problem};
 use roadsign_services::Rules;
 use roadsign_store::{Shelf, Transaction};
 use roadsign_topology::{PROJECT_FILE, ProjectConfig};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::changes::Changes;
 use self::facts::Facts;
 use self::files::Outcome;
-use self::global::Global;
+
 use self::plan::Plan;
 pub use self::project::Project;
 use crate::observer::proceed;
+use crate::panics::guarded;
 use crate::tree::{Changed, Replaced, Stamp, Tree};
 use crate::{Observer, Phase, Refresh, Result};
 
@@ -86,6 +90,20 @@ impl Update<'_> {
         self.transaction.follows() == 0
     }
 
+    /// Runs one step. If it panics, the user is told and the index goes without its result.
+    fn survive<T: Default>(&self, step: &str, work: impl FnOnce() -> T) -> T {
+        guarded(work).unwrap_or_else(|panic| {
+            self.observer.notice(&format!("the index is incomplete: {step} failed ({panic})"));
+            T::default()
+        })
+    }
+
+    fn edit_problems(&self, file: FileKey, edit: impl FnOnce(&mut Vec<Problem>)) -> Result<()> {
+        let Some(mut record) = self.transaction.file(file)? else { return Ok(()) };
+        edit(&mut record.problems);
+        Ok(self.transaction.put_file(&record)?)
+    }
+
     /// Links what must be linked, then runs the global phase beside `fill`.
     fn update_graph<T: Send>(
         &self,
@@ -95,21 +113,18 @@ impl Update<'_> {
         fill: impl FnOnce() -> Result<T> + Send,
     ) -> Result<(usize, T)> {
         let shelves = self.transaction.shelves();
-        let (project, news) =
-            Project::update(known.project.take().filter(|_| !new_config), shelves, outcomes)?;
+        let mut changes = Changes { everything: new_config, ..Changes::default() };
+        for outcome in &mut *outcomes {
+            changes = changes.with(std::mem::take(&mut outcome.changes));
+        }
+        let project = Project::update(known.project.take(), shelves, outcomes, &mut changes)?;
         let project = &*known.project.insert(project);
         let facts = Facts::new(&project.layout, &known.tree, shelves, outcomes);
-        let global = Global::load(shelves)?;
 
-        let files = match new_config || news.manifests {
-            true => facts.all().collect(),
-            false => self.readers_of(&project.layout, outcomes)?,
-        };
-        let linked = self.link(&facts, &files, outcomes, &global)?;
-        let stale = new_config || news.any || linked.matters_globally || global.read_any(outcomes);
+        let files = self.files_to_link(&facts, outcomes, &mut changes)?;
+        let changes = changes.with(self.link(&facts, &files, outcomes)?);
         let joined = OnceLock::new();
-        let run_global =
-            || joined.set(self.run_global(&global, project, &facts, &linked.files, stale));
+        let run_global = || joined.set(self.run_global(project, &facts, changes));
         // So does the search index. What is left of it fills those that the commit leaves idle.
         let fill = || {
             let filled = fill()?;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use roadsign_model::FileKey;
+use rustc_hash::FxHashSet;
 
 use crate::tree::{Changed, Entry, Folder, Kind, Tree};
 
@@ -33,7 +34,7 @@ impl Plan {
         let mut before = replace_folders(tree, changed);
         let same_paths =
             before.iter().all(|(path, old)| names(old.as_ref()).eq(names(tree.folders.get(path))));
-        if !same_paths {
+        if !same_paths && !assign_free_keys(tree, &before) {
             assign_keys(tree, &mut before);
         }
 
@@ -99,6 +100,38 @@ fn replace_folders(tree: &mut Tree, changed: Changed) -> BTreeMap<String, Option
         before.insert(path.clone(), tree.folders.insert(path, new));
     }
     before
+}
+
+/// Gives each new file the key of its path, if that and the removals can move no other file's.
+/// Says whether it could.
+fn assign_free_keys(tree: &mut Tree, before: &BTreeMap<String, Option<Folder>>) -> bool {
+    let (mut added, mut must_be_free) = (Vec::new(), FxHashSet::default());
+    for (path, old) in before {
+        let (old, new) = (old.as_ref(), tree.folders.get(path));
+        let is_in = |folder: Option<&Folder>, entry: &Entry| {
+            folder.is_some_and(|it| it.file(&entry.name).is_some())
+        };
+        // A file whose key was taken has a later one.
+        let gone = files(old).filter(|entry| !is_in(new, entry));
+        must_be_free.extend(gone.map(|entry| entry.key.next()));
+        for (at, entry) in files(new).enumerate().filter(|(_, entry)| !is_in(old, entry)) {
+            let key = FileKey::of(&[path.as_str(), &entry.name].concat());
+            added.push((path, at, key));
+            if !must_be_free.insert(key) {
+                return false;
+            }
+        }
+    }
+
+    if tree.files().any(|(_, entry)| must_be_free.contains(&entry.key)) {
+        return false;
+    }
+    for (path, at, key) in added {
+        if let Some(folder) = tree.folders.get_mut(path) {
+            folder.files[at].key = key;
+        }
+    }
+    true
 }
 
 /// Gives each file the key that a fresh index would.

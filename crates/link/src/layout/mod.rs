@@ -59,6 +59,41 @@ impl Layout {
         Self { files, ids, index, manifests: Manifests::read(manifests) }
     }
 
+    /// Takes some files out and puts others in. The manifests stay as they are.
+    pub fn replace(&mut self, gone: &[FileKey], added: Vec<SourceFile>) {
+        let mut files: Vec<_> = self.files.drain(..).map(Some).collect();
+        for id in gone.iter().filter_map(|key| self.ids.remove(key)) {
+            let Some(file) = files[id.0 as usize].take() else { continue };
+            for key in index_keys(&file.path, file.language, &file.header) {
+                self.index.entry(key).or_default().retain(|listed| *listed != id);
+            }
+        }
+        let mut new_ids: Vec<_> = (0..files.len() as u32).map(FileId).collect();
+        let kept = files.into_iter().enumerate().filter_map(|(at, file)| Some((file?, Some(at))));
+        let mut all: Vec<_> = kept.chain(added.into_iter().map(|file| (file, None))).collect();
+        all.sort_by(|(one, _), (other, _)| one.path.cmp(&other.path));
+        let (mut fresh, mut has_moved) = (Vec::new(), false);
+        for (id, (file, old)) in (0..).map(FileId).zip(all) {
+            match old {
+                Some(at) => has_moved |= std::mem::replace(&mut new_ids[at], id) != id,
+                None => fresh.push(id),
+            }
+            self.files.push(file);
+        }
+        if has_moved {
+            let listed = self.index.values_mut().flatten().chain(self.ids.values_mut());
+            listed.for_each(|id| *id = new_ids[id.0 as usize]);
+        }
+        for id in fresh {
+            let file = &self.files[id.0 as usize];
+            self.ids.insert(file.key, id);
+            for key in index_keys(&file.path, file.language, &file.header) {
+                let listed = self.index.entry(key).or_default();
+                listed.insert(listed.partition_point(|&other| other < id), id);
+            }
+        }
+    }
+
     /// Every source file, sorted by path.
     pub fn files(&self) -> &[SourceFile] {
         &self.files

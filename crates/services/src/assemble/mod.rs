@@ -12,25 +12,60 @@ pub(crate) use mounts::below;
 pub(crate) use names::BY_NAME;
 use names::Names;
 use nodes::Ids;
-use roadsign_link::{FileId, InlineHandler};
-use roadsign_model::{Confidence, Edge, EdgeType, NodeId, Strategy};
-use roadsign_topology::{Drafts, RouteDraft};
+use roadsign_link::{InlineHandler, Layout, SourceFile};
+use roadsign_model::{Confidence, Drift, Edge, EdgeType, FileKey, Node, NodeId, Strategy};
+use roadsign_topology::{Drafts, RouteDraft, Topology};
+use rustc_hash::FxHashMap;
 
-use crate::Joined;
+use crate::Report;
 use crate::finding::{EntryPoint, Finding, Place};
-use crate::world::World;
 
-/// Gives the node of the innermost symbol around a place. Inline handlers are symbols too.
-pub(crate) type Owners<'o> = dyn FnMut(Place, &dyn Fn(NodeId) -> bool) -> NodeId + 'o;
+/// The layer of the graph that joins services.
+#[derive(Debug, Default)]
+pub struct Assembled {
+    /// Routes, clients and producers, sorted by id.
+    pub nodes: Vec<Node>,
+    /// Their edges, sorted.
+    pub edges: Vec<Edge>,
+    /// Where senders and routes disagree.
+    pub drifts: Vec<Drift>,
+    /// The unnamed functions that handle routes, sorted by file.
+    pub handlers: Vec<(FileKey, InlineHandler)>,
+}
 
-/// The nodes, edges, drift and inline handlers that `findings` amount to.
-pub(crate) fn assemble(
-    world: &World<'_>,
-    findings: Vec<Finding>,
-    owners: &mut Owners<'_>,
-) -> Joined {
+/// The files and the services that findings are about.
+#[derive(Clone, Copy)]
+struct System<'a> {
+    layout: &'a Layout,
+    topology: &'a Topology,
+}
+
+impl<'a> System<'a> {
+    fn file(self, key: FileKey) -> &'a SourceFile {
+        self.layout
+            .file(self.layout.id_of(key).expect("a report is renewed when a file of it goes"))
+    }
+
+    fn path(self, key: FileKey) -> &'a str {
+        &self.file(key).path
+    }
+
+    /// What sorts places by their paths, and then from the top.
+    fn order(self, place: Place) -> impl Ord + use<> {
+        (self.layout.id_of(place.file), place)
+    }
+}
+
+/// What the reports amount to. They come in the order of their files' paths.
+pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> Assembled {
+    let (system, mut owners, mut findings) =
+        (System { layout, topology }, FxHashMap::default(), Vec::new());
+    for report in reports {
+        owners.extend(report.owners);
+        findings.extend(report.findings);
+    }
     let (mut routes, mut entries, mut sent) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut mounts, mut drafts) = (Mounts::new(world), Drafts::default());
+    let (mut mounts, mut drafts) = (Mounts::new(system), Drafts::default());
     for finding in findings {
         match finding {
             Finding::Route(route) => routes.push(route),
@@ -45,37 +80,43 @@ pub(crate) fn assemble(
     let mut names = Names::default();
     for route in &routes {
         for entry in mounts.complete(route) {
-            route.name.iter().for_each(|name| names.add(world, name, &entry));
+            route.name.iter().for_each(|name| names.add(system, name, &entry));
             entries.push(entry);
         }
     }
     sent.iter_mut().for_each(|sender| names.fill_in(sender));
     drafts.open_mounts = mounts.open();
-    let (mut joined, mut ids) = (Joined::default(), Ids::new(world.layout));
-    let inline = add_entries(world, entries, &mut ids, &mut drafts, &mut joined);
-    let is_inline = |id| inline.contains_key(&id);
-    let sent = sent.into_iter().map(|sender| (owners(sender.place, &is_inline), sender)).collect();
-    senders::add(world, sent, &mut ids, drafts, &mut joined);
-    let mut by_file = BTreeMap::<FileId, Vec<_>>::new();
-    for (id, (file, name)) in inline {
-        by_file.entry(file).or_default().push(InlineHandler { key: id.local(), name });
-    }
-    joined.handlers = by_file.into_iter().collect();
-    joined.nodes.sort_unstable_by_key(|node| node.id);
-    joined.edges.sort_unstable();
-    joined.edges.dedup();
-    joined
+    let (mut assembled, mut ids) = (Assembled::default(), Ids::default());
+    let inline = add_entries(system, entries, &mut ids, &mut drafts, &mut assembled);
+    // Inline handlers are symbols too.
+    let owner = |place: Place| {
+        let around = &owners[&(place.file, place.owner)];
+        around
+            .iter()
+            .copied()
+            .find(|id| inline.contains_key(id))
+            .unwrap_or(around[around.len() - 1])
+    };
+    let sent = sent.into_iter().map(|sender| (owner(sender.place), sender)).collect();
+    senders::add(system, sent, &mut ids, drafts, &mut assembled);
+    let handlers =
+        inline.into_iter().map(|(id, name)| (id.file(), InlineHandler { key: id.local(), name }));
+    assembled.handlers = handlers.collect();
+    assembled.nodes.sort_unstable_by_key(|node| node.id);
+    assembled.edges.sort_unstable();
+    assembled.edges.dedup();
+    assembled
 }
 
-/// Adds each entry point once, and gives the file and the name of each inline handler.
+/// Adds each entry point once, and gives the name of each inline handler.
 fn add_entries(
-    world: &World<'_>,
+    system: System<'_>,
     mut entries: Vec<EntryPoint>,
-    ids: &mut Ids<'_>,
+    ids: &mut Ids,
     drafts: &mut Drafts,
-    joined: &mut Joined,
-) -> BTreeMap<NodeId, (FileId, String)> {
-    entries.sort_by_key(|entry| (entry.place, entry.handler.is_none()));
+    assembled: &mut Assembled,
+) -> BTreeMap<NodeId, String> {
+    entries.sort_by_cached_key(|entry| (system.order(entry.place), entry.handler.is_none()));
     // One reading of a place may find the handler that another did not.
     entries.dedup_by(|later, first| {
         later.handler.is_none() && (later.place, &later.endpoint) == (first.place, &first.endpoint)
@@ -88,7 +129,7 @@ fn add_entries(
         }
         let node = nodes::route(ids, &entry, name);
         if let Some(handler) = entry.handler {
-            joined.edges.push(Edge {
+            assembled.edges.push(Edge {
                 from: handler.id,
                 edge_type: EdgeType::Exposes,
                 line: handler.line,
@@ -97,17 +138,17 @@ fn add_entries(
                 confidence: Confidence::Inferred,
             });
             if handler.is_inline {
-                inline.entry(handler.id).or_insert_with(|| (handler.decl.file, node.name.clone()));
+                inline.entry(handler.id).or_insert_with(|| node.name.clone());
             }
         }
-        let file = world.path(entry.place.file).to_owned();
+        let file = system.path(entry.place.file).to_owned();
         drafts.routes.push(RouteDraft {
             id: node.id,
             file,
             test: node.test,
             endpoint: entry.endpoint,
         });
-        joined.nodes.push(node);
+        assembled.nodes.push(node);
     }
     inline
 }

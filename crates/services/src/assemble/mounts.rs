@@ -3,13 +3,15 @@
 //! A router mounted twice gives two routes. A prefix that cannot be evaluated stays a hole in the
 //! path: dropping it would link clients to a route that does not exist.
 
-use roadsign_model::Language;
+use roadsign_facts::Semantics;
+use roadsign_facts::semantics::Settings;
+use roadsign_model::service_of;
 use roadsign_topology::{Endpoint, OpenMount, route_template, shown};
 use rustc_hash::FxHashMap;
 
 use crate::finding::{EntryPoint, Mount, Place, Route, Router, ServicePrefix};
-use crate::machine::Origin;
-use crate::world::World;
+
+use super::System;
 
 /// How many ways up from one router are followed, and how many mounts high each may be.
 const MOST_WAYS: usize = 32;
@@ -23,17 +25,17 @@ pub(crate) fn below(head: &str, tail: &str) -> String {
 }
 
 pub(super) struct Mounts<'w> {
-    world: &'w World<'w>,
+    system: System<'w>,
     /// The mounts of each router.
-    above: FxHashMap<Origin, Vec<Mount>>,
+    above: FxHashMap<u64, Vec<Mount>>,
     /// The mounts of what is not known.
     open: Vec<Mount>,
     service_prefixes: Vec<ServicePrefix>,
 }
 
 impl<'w> Mounts<'w> {
-    pub fn new(world: &'w World<'w>) -> Self {
-        Self { world, above: FxHashMap::default(), open: Vec::new(), service_prefixes: Vec::new() }
+    pub fn new(system: System<'w>) -> Self {
+        Self { system, above: FxHashMap::default(), open: Vec::new(), service_prefixes: Vec::new() }
     }
 
     pub fn add(&mut self, mount: Mount) {
@@ -50,9 +52,8 @@ impl<'w> Mounts<'w> {
 
     /// `route` with its whole path, once for each way in which its router is mounted.
     pub fn complete(&self, route: &Route) -> Vec<EntryPoint> {
-        let language = self.world.layout.file(route.place.file).language;
-        // Only Python's and Java's routers tell `/items` from `/items/`.
-        let is_root = route.path == "/" && !matches!(language, Language::Python | Language::Java);
+        let semantics = Semantics::of(self.system.file(route.place.file).language);
+        let is_root = route.path == "/" && !semantics.trailing_slash_matters;
         let path = if is_root { "" } else { &route.path };
         let prefixes = self.prefixes(route.router, &route.prefix, route.place);
         let entry = |prefix: String| {
@@ -61,7 +62,7 @@ impl<'w> Mounts<'w> {
             let versioned = below(route.version.as_deref().unwrap_or_default(), &path);
             let whole = below(&self.context_path(route.place), &below(service_prefix, &versioned));
             let path = format!("/{}", whole.trim_start_matches('/'));
-            let endpoint = Endpoint::Http { method: route.method.to_owned(), path };
+            let endpoint = Endpoint::Http { method: route.method.clone(), path };
             EntryPoint {
                 place: route.place,
                 framework: route.framework.clone(),
@@ -75,7 +76,7 @@ impl<'w> Mounts<'w> {
     /// The prefixes below which a service has routes that are not known.
     pub fn open(&self) -> Vec<OpenMount> {
         let below_each = |mount: &Mount| -> Vec<_> {
-            let file = self.world.path(mount.place.file);
+            let file = self.system.path(mount.place.file);
             let prefixes = self.prefixes(mount.parent, &mount.prefix, mount.place).into_iter();
             let open = |above: String| OpenMount {
                 file: file.to_owned(),
@@ -118,9 +119,11 @@ impl<'w> Mounts<'w> {
     }
 
     fn service_prefix(&self, route: &Route, path: &str) -> &str {
-        let service = self.world.service(route.place.file);
+        let service = |place: Place| {
+            service_of(self.system.topology.services(), self.system.path(place.file))
+        };
         let mut found = self.service_prefixes.iter().filter(|each| {
-            each.framework == route.framework && self.world.service(each.place.file) == service
+            each.framework == route.framework && service(each.place) == service(route.place)
         });
         let is_left_out = |excluded: &String| {
             let (excluded, path) = (shown(excluded), shown(path));
@@ -132,9 +135,9 @@ impl<'w> Mounts<'w> {
     }
 
     fn context_path(&self, place: Place) -> String {
-        match self.world.layout.file(place.file) {
-            file if file.language == Language::Java => {
-                route_template(&self.world.topology.context_path(&file.path))
+        match self.system.file(place.file) {
+            file if Semantics::of(file.language).settings == Settings::Properties => {
+                route_template(&self.system.topology.context_path(&file.path))
             }
             _ => String::new(),
         }

@@ -3,8 +3,8 @@
 use roadsign_topology::{Endpoint, HOLE, Target, shown, with_holes};
 use rustc_hash::FxHashMap;
 
+use super::System;
 use crate::finding::{EntryPoint, Sender};
-use crate::world::World;
 
 /// How the selector `route(name)` spells a URL until the routes are known.
 pub(crate) const BY_NAME: &str = "route://route/";
@@ -14,9 +14,9 @@ pub(crate) const BY_NAME: &str = "route://route/";
 pub(super) struct Names<'w>(FxHashMap<String, Vec<(&'w str, String)>>);
 
 impl<'w> Names<'w> {
-    pub fn add(&mut self, world: &World<'w>, name: &str, entry: &EntryPoint) {
+    pub fn add(&mut self, system: System<'w>, name: &str, entry: &EntryPoint) {
         if let Endpoint::Http { path, .. } = &entry.endpoint {
-            let named = (world.path(entry.place.file), with_holes(&shown(path)));
+            let named = (system.path(entry.place.file), with_holes(&shown(path)));
             self.0.entry(name.to_owned()).or_default().push(named);
         }
     }

@@ -1,6 +1,5 @@
 //! The nodes of routes, clients and producers, and their ids.
 
-use roadsign_link::Layout;
 use roadsign_model::{Detail, LocalKey, Node, NodeId, NodeKind, Protocol, Route, Sender};
 use roadsign_topology::{Broker, Endpoint, Reach, Target, shown};
 use rustc_hash::FxHashSet;
@@ -9,16 +8,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::finding::{self, EntryPoint, Place};
 
 /// Hands out ids. Among identical siblings the later one takes the next free id.
-pub(super) struct Ids<'a> {
-    layout: &'a Layout,
+#[derive(Default)]
+pub(super) struct Ids {
     taken: FxHashSet<NodeId>,
 }
 
-impl<'a> Ids<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, taken: FxHashSet::default() }
-    }
-
+impl Ids {
     pub fn next(
         &mut self,
         kind: NodeKind,
@@ -26,7 +21,7 @@ impl<'a> Ids<'a> {
         owner: Option<NodeId>,
         name: &str,
     ) -> NodeId {
-        let file = self.layout.file(place.file).key;
+        let file = place.file;
         let hash =
             xxh3_64_with_seed(name.as_bytes(), owner.map_or(0, |owner| owner.local().0.into()));
         let local =
@@ -65,7 +60,7 @@ fn with_job(topic: &str, job: &Option<String>) -> String {
     job.as_ref().map_or(topic.clone(), |job| format!("{topic}/{job}"))
 }
 
-pub(super) fn route(ids: &mut Ids<'_>, entry: &EntryPoint, name: String) -> Node {
+pub(super) fn route(ids: &mut Ids, entry: &EntryPoint, name: String) -> Node {
     let mut route = Route {
         protocol: Protocol::Http,
         framework: entry.framework.clone(),
@@ -99,7 +94,7 @@ pub(super) fn target_key(target: &Target) -> String {
     }
 }
 
-pub(super) fn sender(ids: &Ids<'_>, id: NodeId, found: &finding::Sender, reach: &Reach) -> Node {
+pub(super) fn sender(ids: &Ids, id: NodeId, found: &finding::Sender, reach: &Reach) -> Node {
     let mut sender = Sender {
         protocol: Protocol::Http,
         framework: found.framework.clone(),

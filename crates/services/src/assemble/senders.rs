@@ -4,10 +4,10 @@ use roadsign_model::{Confidence, Edge, EdgeType, Node, NodeId, NodeKind, Severit
 use roadsign_topology::{Drafts, Reach, SenderDraft, Target};
 use rustc_hash::FxHashSet;
 
+use super::Assembled;
+use super::System;
 use super::nodes::{self, Ids};
-use crate::Joined;
 use crate::finding::{Basis, Sender};
-use crate::world::World;
 
 /// A place with more variants than this is generic code, and not every subclass or table entry
 /// need have a route for it.
@@ -48,13 +48,15 @@ impl Matched {
 
 /// Adds the nodes and edges of `sent`, which pairs each sender with its owner, and the drift.
 pub(super) fn add(
-    world: &World<'_>,
+    system: System<'_>,
     mut sent: Vec<(NodeId, Sender)>,
-    ids: &mut Ids<'_>,
+    ids: &mut Ids,
     mut drafts: Drafts,
-    joined: &mut Joined,
+    assembled: &mut Assembled,
 ) {
-    sent.sort_by_cached_key(|(_, each)| (each.place, each.basis, nodes::target_key(&each.target)));
+    sent.sort_by_cached_key(|(_, each)| {
+        (system.order(each.place), each.basis, nodes::target_key(&each.target))
+    });
     sent.dedup_by_key(|(_, each)| (each.place, nodes::target_key(&each.target)));
     for (owner, each) in &sent {
         let kind = if matches!(each.target, Target::Message { .. }) {
@@ -64,13 +66,13 @@ pub(super) fn add(
         };
         drafts.senders.push(SenderDraft {
             id: ids.next(kind, each.place, Some(*owner), &nodes::target_key(&each.target)),
-            file: world.path(each.place.file).to_owned(),
+            file: system.path(each.place.file).to_owned(),
             test: each.place.test,
             stated: each.basis == Basis::Stated,
             target: each.target.clone(),
         });
     }
-    let matches = world.topology.link(&drafts);
+    let matches = system.topology.link(&drafts);
     let all = sent.into_iter().zip(&drafts.senders).zip(matches.senders);
     let all: Vec<_> = all
         .map(|(((owner, found), draft), reach)| Matched {
@@ -91,14 +93,14 @@ pub(super) fn add(
             if variants.iter().enumerate().any(|(other, it)| other != at && it.is_linked()) {
                 doubtful.insert(each.node.id);
             }
-            add_one(each, joined);
+            add_one(each, assembled);
         }
     }
-    joined.drifts = matches.drifts;
-    joined
+    assembled.drifts = matches.drifts;
+    assembled
         .drifts
         .retain(|drift| drift.subject.kind() == NodeKind::Route || kept.contains(&drift.subject));
-    for drift in &mut joined.drifts {
+    for drift in &mut assembled.drifts {
         drift.candidates.retain(|id| id.kind() == NodeKind::Route || kept.contains(id));
         if doubtful.contains(&drift.subject) {
             drift.severity = Severity::Note;
@@ -151,7 +153,7 @@ fn says_something(variants: &[&Matched], at: usize) -> bool {
     })
 }
 
-fn add_one(each: &Matched, joined: &mut Joined) {
+fn add_one(each: &Matched, assembled: &mut Assembled) {
     let (id, line) = (each.node.id, each.node.line);
     let (declares, reaches) = match id.kind() {
         NodeKind::Producer => (EdgeType::DeclaresProducer, EdgeType::AsyncCalls),
@@ -165,7 +167,7 @@ fn add_one(each: &Matched, joined: &mut Joined) {
         Basis::Shape => (Strategy::Framework, Confidence::Fuzzy),
     };
     let confidence = at_best.max(Confidence::Inferred);
-    joined.edges.push(Edge {
+    assembled.edges.push(Edge {
         from: each.owner,
         edge_type: declares,
         line,
@@ -173,7 +175,7 @@ fn add_one(each: &Matched, joined: &mut Joined) {
         strategy,
         confidence,
     });
-    joined.edges.extend(each.reach.links.iter().map(|link| Edge {
+    assembled.edges.extend(each.reach.links.iter().map(|link| Edge {
         from: id,
         edge_type: reaches,
         line,
@@ -181,5 +183,5 @@ fn add_one(each: &Matched, joined: &mut Joined) {
         strategy: link.strategy,
         confidence: link.confidence.max(at_best),
     }));
-    joined.nodes.push(each.node.clone());
+    assembled.nodes.push(each.node.clone());
 }

@@ -12,18 +12,18 @@ use crate::spelling::{is_address_name, is_identifier_name};
 pub(crate) struct Want {
     pub need: Need,
     /// Whether whoever supplies it supplies the target, and so takes the node.
-    pub moves: bool,
+    pub takes_the_node: bool,
 }
 
 impl Want {
     pub fn in_place(need: Option<Need>) -> Option<Self> {
-        need.map(|need| Self { need, moves: false })
+        need.map(|need| Self { need, takes_the_node: false })
     }
 
     /// The first hole of `texts` that can be filled.
-    pub fn of_any(texts: &[Text], moves: bool) -> Option<Self> {
+    pub fn of_any(texts: &[Text], takes_the_node: bool) -> Option<Self> {
         let need = texts.iter().flat_map(Text::holes).find_map(|(_, hole)| hole.need)?;
-        Some(Self { need, moves })
+        Some(Self { need, takes_the_node })
     }
 
     /// The hole of a URL that matters most.
@@ -43,8 +43,9 @@ impl Want {
                 _ if is_generic || !is_segment => 1,
                 _ => return None,
             };
-            let moves = rank != 0 && (is_generic || !matches!(need, Need::Instance { .. }));
-            Some((rank, Self { need, moves }))
+            let takes_the_node =
+                rank != 0 && (is_generic || !matches!(need, Need::Instance { .. }));
+            Some((rank, Self { need, takes_the_node }))
         });
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, want)| want)
     }

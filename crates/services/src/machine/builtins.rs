@@ -66,7 +66,7 @@ pub(super) fn is_builtin(owner: &Value<'_>, name: &str) -> bool {
         (None, _) => false,
         (Some(Method::Same | Method::OrElse | Method::OrCall), _) => true,
         (Some(Method::Get), Value::Unknown(_) | Value::Nothing) => false,
-        (_, Value::Library(_) | Value::Instance(_) | Value::Class(_) | Value::Module(_)) => false,
+        (_, Value::External(_) | Value::Instance(_) | Value::Class(_) | Value::Module(_)) => false,
         _ => true,
     }
 }

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use roadsign_facts::{DeclKind, Expr, Flags};
-use roadsign_link::{Space, Value as Denoted};
-use roadsign_model::Language;
+use roadsign_link::{Space, Value as Resolved};
 
 use super::{Closure, Entries, Env, Hole, Machine, Site, Value};
 
@@ -20,22 +19,21 @@ impl<'a> Machine<'a> {
 
     /// What the call, `new` or struct literal at `site` calls.
     pub fn callee(&mut self, site: Site, env: &Env<'a>) -> Value<'a> {
-        let facts = self.facts(site.file);
-        let (mut head, space) = match facts.expr(site.expr) {
-            Expr::New(head, _) if facts.language == Language::Java => (head, Space::Type),
-            Expr::Call(head, _) | Expr::New(head, _) => (head, Space::Call),
-            _ => return self.struct_type(site),
+        let facts = self.code.facts(site.file);
+        let (Expr::Call(mut head, _) | Expr::New(mut head, _)) = facts.expr(site.expr) else {
+            return self.struct_type(site);
         };
+        let space = self.code.ev.callee_space(site.file, site.expr);
         while let Expr::Generic(base, _) = facts.expr(head) {
             head = base;
         }
         let callee = self.step(|this| this.in_space(site.at(head), env, space));
-        if facts.language == Language::Java { self.overload(callee, site) } else { callee }
+        if facts.semantics().overloads_by_parameters { self.overload(callee, site) } else { callee }
     }
 
     /// The value of an expression that is wanted for calling, or as a type.
     pub(super) fn in_space(&mut self, site: Site, env: &Env<'a>, space: Space) -> Value<'a> {
-        let facts = self.facts(site.file);
+        let facts = self.code.facts(site.file);
         match facts.expr(site.expr) {
             Expr::Name(..) => self.name(site, env, space),
             Expr::Member(object, name) => {
@@ -47,21 +45,17 @@ impl<'a> Machine<'a> {
 
     /// The one of `callee`'s overloads that the call at `site` means.
     fn overload(&mut self, callee: Value<'a>, site: Site) -> Value<'a> {
-        let (Value::Function(closure), Denoted::Function(chosen, _)) =
-            (&callee, self.ev.callee(site.file, site.expr).function)
+        let (Value::Function(closure), Resolved::Function(chosen, _)) =
+            (&callee, self.code.ev.callee(site.file, site.expr).function)
         else {
             return callee;
         };
-        let function = match self.container(chosen) == self.container(closure.function) {
+        let function = match self.code.container(chosen) == self.code.container(closure.function) {
             true => chosen,
-            false if self.arity(chosen) == self.arity(closure.function) => return callee,
+            false if self.code.arity(chosen) == self.code.arity(closure.function) => return callee,
             false => chosen,
         };
         Value::Function(Rc::new(Closure { function, env: None, this: closure.this.clone() }))
-    }
-
-    pub fn arity(&mut self, function: roadsign_link::DeclRef) -> usize {
-        self.ev.parameters(function).len()
     }
 
     pub fn call(
@@ -74,11 +68,11 @@ impl<'a> Machine<'a> {
         self.each(callee, |this, callee| match callee {
             Value::Function(closure) => this.run(closure, arguments.clone(), site),
             // A conversion such as Go's `Topic("orders")`.
-            Value::Class(_) if this.language(site.file) == Language::Go => {
+            Value::Class(_) if this.code.semantics(site.file).calling_a_type_converts => {
                 this.position(&arguments, 0)
             }
             Value::Class(class) => this.built(*class, site, arguments.clone()),
-            Value::Library(library) => this.call_library(library, arguments.clone(), site, env),
+            Value::External(library) => this.call_external(library, arguments.clone(), site, env),
             Value::Builtin(receiver, name) => this.builtin(receiver, name, &arguments, site),
             Value::Unknown(_) | Value::Nothing => callee.clone(),
             _ => Value::UNKNOWN,
@@ -86,12 +80,17 @@ impl<'a> Machine<'a> {
     }
 
     /// What one of the repository's functions returns.
-    pub fn run(&mut self, closure: &Closure<'a>, arguments: Entries<'a>, site: Site) -> Value<'a> {
-        let (function, decl) = (closure.function, self.decl(closure.function));
+    pub(super) fn run(
+        &mut self,
+        closure: &Closure<'a>,
+        arguments: Entries<'a>,
+        site: Site,
+    ) -> Value<'a> {
+        let (function, decl) = (closure.function, self.code.decl(closure.function));
         if decl.kind == DeclKind::Constructor {
             return Value::UNKNOWN;
         }
-        self.enter(function);
+        self.code.enter(function);
         if decl.flags.contains(Flags::BODILESS) || decl.value.some().is_none() {
             if let Some(object) = self.decorated_object(function) {
                 return object;
@@ -101,7 +100,7 @@ impl<'a> Machine<'a> {
                 Some(Value::Instance(instance)) => instance.arguments.as_ref().err().copied(),
                 _ => None,
             };
-            return Value::Unknown(Hole { need, ..Hole::named(self.name_of(function)) });
+            return Value::Unknown(Hole { need, ..Hole::named(self.code.name_of(function)) });
         }
         let env = self.new_frame(
             function,

@@ -1,16 +1,17 @@
 //! The rules that decorators and annotations meet, a project's own among them.
 
+use roadsign_facts::semantics::Decorators;
 use roadsign_facts::{DeclKind, Expr, ExprId, NameKey};
 use roadsign_link::{DeclRef, Space};
-use roadsign_model::Language;
 
-use super::{Applied, Entries, Library, Machine, Origin, Site, Value};
+use super::{Applied, Entries, External, Machine, Origin, Site, Value};
+use crate::path::ExternalPath;
 use crate::rules::{Slot, Trigger};
 
 impl<'a> Machine<'a> {
     /// The rules that a declaration's decorators meet.
     pub fn decorations(&mut self, at: DeclRef) -> Vec<Applied<'a>> {
-        let (facts, decl) = (self.facts(at.file), self.decl(at));
+        let (facts, decl) = (self.code.facts(at.file), self.code.decl(at));
         let mut all = Vec::new();
         for &expr in facts.list(decl.decorators) {
             all.extend(self.decoration(at, Site { file: at.file, expr }).0);
@@ -20,25 +21,27 @@ impl<'a> Machine<'a> {
 
     /// The rules that the decorator at `site` meets, and what it is.
     pub fn decoration(&mut self, at: DeclRef, site: Site) -> (Vec<Applied<'a>>, Value<'a>) {
-        let head = match self.expr(site) {
+        let head = match self.code.expr(site) {
             Expr::Call(head, _) => site.at(head),
             _ => site,
         };
-        let space =
-            if self.language(at.file) == Language::Java { Space::Type } else { Space::Call };
-        let is_type = matches!(self.decl(at).kind, DeclKind::Class | DeclKind::Interface);
+        let space = self.code.ev.decorator_space(at.file).unwrap_or(Space::Call);
+        let is_type = matches!(self.code.decl(at).kind, DeclKind::Class | DeclKind::Interface);
         let trigger = if is_type { Trigger::Class } else { Trigger::Call };
         let (decorator, arguments) =
             (self.in_space(head, &None, space), self.arguments(site, &None));
         let mut all = Vec::new();
         for each in decorator.alternatives() {
             match each {
-                Value::Library(library) => {
+                Value::External(library) => {
                     for trigger in [trigger, Trigger::Decorator] {
                         all.extend(self.applied(trigger, library, arguments.clone(), site, &None));
                     }
                 }
-                Value::Function(closure) if self.language(at.file).is_script() && head != site => {
+                Value::Function(closure)
+                    if self.code.semantics(at.file).decorators == Some(Decorators::Factories)
+                        && head != site =>
+                {
                     let made = self.run(closure, arguments.clone(), site);
                     all.extend(self.applied_through(&made, trigger, site));
                 }
@@ -71,12 +74,11 @@ impl<'a> Machine<'a> {
     ) -> Vec<Applied<'a>> {
         let mut all = Vec::new();
         for each in self.flatten(made) {
-            let Value::Library(result) = &each else { continue };
-            let (Some(name), Some(arguments)) = (result.name.strip_suffix("()"), &result.arguments)
-            else {
+            let Value::External(result) = &each else { continue };
+            let (Some(path), Some(arguments)) = (result.path.callee(), &result.arguments) else {
                 continue;
             };
-            let decorator = Library { name: name.into(), object: None, arguments: None };
+            let decorator = External { path: path.clone(), object: None, arguments: None };
             for trigger in [trigger, Trigger::Decorator] {
                 all.extend(self.applied(trigger, &decorator, arguments.clone(), site, &None));
             }
@@ -93,7 +95,7 @@ impl<'a> Machine<'a> {
 
     /// What a framework puts into a field or a parameter, by its decorator or its name.
     pub(super) fn injected(&mut self, at: DeclRef) -> Option<Value<'a>> {
-        let (decl, name) = (self.decl(at), self.name_of(at));
+        let (decl, name) = (self.code.decl(at), self.code.name_of(at));
         if !matches!(decl.kind, DeclKind::Parameter | DeclKind::Field) {
             return None;
         }
@@ -101,8 +103,15 @@ impl<'a> Machine<'a> {
         all.retain(|each| each.rule.returns.is_some() || each.rule.selector(Slot::Value).is_some());
         if decl.kind == DeclKind::Parameter {
             let site = Site { file: at.file, expr: ExprId::NONE };
-            for rule in self.rules(at.file).keyed(Trigger::Parameter, NameKey::of(name)) {
-                all.extend(self.apply(rule, name, Value::Nothing, Entries::default(), site, &None));
+            for rule in self.code.rules(at.file).keyed(Trigger::Parameter, NameKey::of(name)) {
+                all.extend(self.apply(
+                    rule,
+                    ExternalPath::named(name),
+                    Value::Nothing,
+                    Entries::default(),
+                    site,
+                    &None,
+                ));
             }
         }
         (!all.is_empty()).then(|| self.result_of(&all))

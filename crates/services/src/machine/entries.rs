@@ -10,7 +10,7 @@ const MOST_ITEMS: usize = 4096;
 impl<'a> Machine<'a> {
     /// The entries written in `list`, which is in the file of `site`.
     pub fn entries(&mut self, site: Site, list: List, env: &Env<'a>) -> Entries<'a> {
-        let facts = self.facts(site.file);
+        let facts = self.code.facts(site.file);
         let lazy = |expr| Lazy::Written(site.at(expr), env.clone());
         let entry = |&expr| match facts.expr(expr) {
             Expr::Named(key, value) => Entry::Named(facts.text(key).into(), lazy(value)),
@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
 
     /// The arguments of the call at `site`.
     pub fn arguments(&mut self, site: Site, env: &Env<'a>) -> Entries<'a> {
-        match self.expr(site) {
+        match self.code.expr(site) {
             Expr::Call(_, list) | Expr::New(_, list) => self.entries(site, list, env),
             _ => Entries::default(),
         }
@@ -109,7 +109,7 @@ impl<'a> Machine<'a> {
         let mut all = Vec::new();
         for each in value.alternatives() {
             if let &Value::Class(class) = each {
-                let facts = self.facts(class.file);
+                let facts = self.code.facts(class.file);
                 for variant in facts.inner_decls(class.decl, DeclKind::Variant) {
                     let value = self.declared(class.sibling(variant), &None);
                     all.push((facts.name(variant).to_owned(), Lazy::Ready(value)));

@@ -1,8 +1,8 @@
 //! What each form of expression is worth.
 
+use roadsign_facts::semantics::Literals;
 use roadsign_facts::{Expr, ExprId, List, Literal, Operator, Unary};
 use roadsign_link::{DeclRef, Space};
-use roadsign_model::Language;
 
 use super::{Assumption, Entry, Env, Hole, Lazy, Machine, Need, Site, Value};
 
@@ -11,12 +11,12 @@ impl<'a> Machine<'a> {
         if site.expr == ExprId::NONE {
             return Value::UNKNOWN;
         }
-        self.visit(site);
+        self.code.visit(site);
         self.step(|this| this.work_out(site, env))
     }
 
     fn work_out(&mut self, site: Site, env: &Env<'a>) -> Value<'a> {
-        let facts = self.facts(site.file);
+        let facts = self.code.facts(site.file);
         match facts.expr(site.expr) {
             Expr::Str(text) => Value::text(facts.text(text)),
             Expr::Literal(Literal::Null, _) => Value::Nothing,
@@ -52,15 +52,15 @@ impl<'a> Machine<'a> {
             | Expr::Spread(inner)
             | Expr::Assign(_, inner) => self.evaluate(site.at(inner), env),
             Expr::Module(_) => {
-                let meaning = self.ev.evaluate(site.file, site.expr);
-                self.meant(site, meaning, env)
+                let meaning = self.code.ev.evaluate(site.file, site.expr);
+                self.value_of_meaning(site, meaning, env)
             }
             Expr::Unknown | Expr::Pair(..) | Expr::ArrayOf(_) | Expr::Both(_) => Value::UNKNOWN,
         }
     }
 
     fn evaluate_all(&mut self, site: Site, list: List, env: &Env<'a>) -> Vec<Value<'a>> {
-        let items = self.facts(site.file).list(list);
+        let items = self.code.facts(site.file).list(list);
         items.iter().map(|&item| self.evaluate(site.at(item), env)).collect()
     }
 
@@ -68,32 +68,34 @@ impl<'a> Machine<'a> {
     fn object(&mut self, site: Site, ty: ExprId, list: List, env: &Env<'a>) -> Value<'a> {
         let entries = self.entries(site, list, env);
         let is_list = entries.iter().any(|entry| matches!(entry, Entry::Positional(_)));
-        let is_collection =
-            matches!(self.expr(site.at(ty)), Expr::ArrayOf(_) | Expr::Generic(..) | Expr::Unknown);
+        let is_collection = matches!(
+            self.code.expr(site.at(ty)),
+            Expr::ArrayOf(_) | Expr::Generic(..) | Expr::Unknown
+        );
         match self.struct_type(site) {
             Value::Class(class) if !is_collection || !is_list => self.built(class, site, entries),
-            library @ Value::Library(_) if !is_collection => {
+            library @ Value::External(_) if !is_collection => {
                 let made = self.call(&library, entries.clone(), site, env);
                 if made.object().is_some() { made } else { Value::Record(entries, Some(site)) }
             }
-            _ if is_list && !self.language(site.file).is_script() => Value::List(entries),
+            _ if is_list && self.code.semantics(site.file).literals != Literals::Objects => {
+                Value::List(entries)
+            }
             _ => Value::Record(entries, Some(site)),
         }
     }
 
-    /// The type that a Go or Rust struct literal has.
+    /// The type that a struct literal has.
     pub(super) fn struct_type(&mut self, site: Site) -> Value<'a> {
-        if !matches!(self.language(site.file), Language::Go | Language::Rust) {
+        if self.code.semantics(site.file).literals != Literals::Structs {
             return Value::UNKNOWN;
         }
-        let instance = self.ev.evaluate(site.file, site.expr).value;
-        match self.ev.bound_of(instance) {
-            roadsign_link::Value::Instance(class, _) => Value::Class(class),
-            other => match self.ev.external_name(other) {
-                Some(name) => self.library_named(site, name.trim_end_matches("()"), None),
-                None => Value::UNKNOWN,
-            },
+        if let Some(class) = self.code.struct_class(site) {
+            return Value::Class(class);
         }
+        let instance = self.code.ev.evaluate(site.file, site.expr).value;
+        let instance = self.code.ev.bound_of(instance);
+        self.external_type(site, instance)
     }
 
     fn index(&mut self, object: Site, index: Site, env: &Env<'a>) -> Value<'a> {
@@ -158,7 +160,7 @@ impl<'a> Machine<'a> {
                 self.printf(&template, &arguments)
             }
             // Python's `url / "segment"`, as yarl and pathlib write it.
-            Operator::Arithmetic if self.language(left.file) == Language::Python => {
+            Operator::Arithmetic if self.code.semantics(left.file).divides_paths => {
                 let sides = [self.evaluate(left, env), self.evaluate(right, env)];
                 if sides[0].object().is_some() { self.join_path(&sides) } else { Value::UNKNOWN }
             }
@@ -175,7 +177,7 @@ impl<'a> Machine<'a> {
     ) -> Value<'a> {
         // What a library returns may be missing too.
         let may_be_missing = |each: &Value| {
-            each.is_missing() || matches!(each, Value::Library(it) if it.object.is_none())
+            each.is_missing() || matches!(each, Value::External(it) if it.object.is_none())
         };
         if !first.alternatives().iter().any(may_be_missing) {
             return first;
@@ -218,7 +220,7 @@ impl<'a> Machine<'a> {
         for each in list.alternatives() {
             match each {
                 Value::List(entries) => items.extend(self.positionals(entries)),
-                Value::Record(..) if self.language(site.file) == Language::Go => {
+                Value::Record(..) if self.code.semantics(site.file).loops_over_map_values => {
                     items.extend(self.pairs(each).into_iter().map(|(_, lazy)| lazy));
                 }
                 Value::Record(..) => {
@@ -229,7 +231,7 @@ impl<'a> Machine<'a> {
                 _ => {}
             }
         }
-        let assumed = self.assumptions.iter().find_map(|assumption| match *assumption {
+        let assumed = self.question.assumptions.iter().find_map(|assumption| match *assumption {
             Assumption::Item(each, index) if each == site => Some(index),
             _ => None,
         });

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags, ScopeId, ScopeKind};
-use roadsign_link::{DeclRef, FileId, Value as Denoted};
-use roadsign_model::Language;
+use roadsign_link::{DeclRef, FileId, Value as Resolved};
 
-use super::{Entries, Entry, Env, Frame, Hole, Machine, Need, Site, Value};
+use super::{Caller, Entries, Entry, Env, Frame, Hole, Machine, Need, Site, Value, outside};
 
 /// An answer to a [`Need`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,17 +16,6 @@ pub(crate) enum Assumption {
     Is(DeclRef, Concrete),
     /// The loop over this expression is at that item.
     Item(Site, usize),
-}
-
-/// Who calls a function.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Caller {
-    /// The call at this site.
-    Direct(Site),
-    /// The framework that it is handed to at this site.
-    Framework(Site),
-    /// Nobody in the repository.
-    Unseen,
 }
 
 /// Which instance of a class.
@@ -50,8 +38,8 @@ impl<'a> Machine<'a> {
         this: Option<Value<'a>>,
         outer: Env<'a>,
     ) -> Env<'a> {
-        self.frames += 1;
-        Some(Rc::new(Frame { id: self.frames, of, site, arguments, this, outer }))
+        self.question.frames += 1;
+        Some(Rc::new(Frame { id: self.question.frames, of, site, arguments, this, outer }))
     }
 
     /// The frame of `function`: in `env`, by assumption, or around a function that is assumed.
@@ -59,9 +47,9 @@ impl<'a> Machine<'a> {
         if let Some(found) = find_frame(function, env) {
             return Some(found);
         }
-        for index in 0..self.assumptions.len() {
-            if let Assumption::Called(called, caller) = self.assumptions[index]
-                && self.enclosing(called).any(|each| each == function)
+        for index in 0..self.question.assumptions.len() {
+            if let Assumption::Called(called, caller) = self.question.assumptions[index]
+                && self.code.enclosing(called).any(|each| each == function)
                 && let Some(found) = find_frame(function, &self.assumed_frame(called, caller))
             {
                 return Some(found);
@@ -71,22 +59,21 @@ impl<'a> Machine<'a> {
     }
 
     fn assumed_frame(&mut self, function: DeclRef, caller: Caller) -> Env<'a> {
-        if let Some(known) = self.assumed_frames.get(&function) {
+        if let Some(known) = self.question.assumed_frames.get(&function) {
             return known.clone();
         }
-        self.assumed_frames.insert(function, None);
+        self.question.assumed_frames.insert(function, None);
         let frame = match caller {
             Caller::Unseen => self.new_frame(function, None, Entries::default(), None, None),
             Caller::Direct(site) => {
                 let callee = self.callee(site, &None);
                 let (this, outer) = self.context_of(function, &callee);
                 // The call reaches this function for some callers, but not for those assumed.
-                let indirect = self.world.tables.indirect_callers.get(&function);
-                self.is_impossible |= indirect.is_some_and(|all| all.contains(&caller))
-                    && callee
-                        .alternatives()
-                        .iter()
-                        .all(|each| matches!(each, Value::Function(it) if it.function != function));
+                self.question.is_impossible |= callee
+                    .alternatives()
+                    .iter()
+                    .all(|each| matches!(each, Value::Function(it) if it.function != function))
+                    && self.code.indirect_callers(function).contains(&caller);
                 let this = this.or_else(|| self.typed_receiver(site, function));
                 let arguments = self.arguments(site, &None);
                 self.new_frame(function, Some(site), arguments, this, outer)
@@ -97,19 +84,19 @@ impl<'a> Machine<'a> {
                 self.new_frame(function, Some(site), arguments, this, outer)
             }
         };
-        self.assumed_frames.insert(function, frame.clone());
+        self.question.assumed_frames.insert(function, frame.clone());
         frame
     }
 
     /// The receiver of the call at `site`, where its type is a subclass of the one that has `method`.
     fn typed_receiver(&mut self, site: Site, method: DeclRef) -> Option<Value<'a>> {
-        let Expr::Call(callee, _) = self.expr(site) else { return None };
-        let Expr::Member(object, _) = self.expr(site.at(callee)) else { return None };
-        let Denoted::Instance(class, _) = self.ev.evaluate(site.file, object).value else {
+        let Expr::Call(callee, _) = self.code.expr(site) else { return None };
+        let Expr::Member(object, _) = self.code.expr(site.at(callee)) else { return None };
+        let Resolved::Instance(class, _) = self.code.ev.evaluate(site.file, object).value else {
             return None;
         };
-        let base = self.class_of(method)?;
-        self.lineage(class)[1..].contains(&base).then(|| self.some_instance(class, None))
+        let base = self.code.class_of(method)?;
+        self.code.lineage(class)[1..].contains(&base).then(|| self.some_instance(class, None))
     }
 
     /// The `this` and the outer frames that `function` has where it is reached as `callee`.
@@ -126,7 +113,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn parameter(&mut self, at: DeclRef, env: &Env<'a>) -> Value<'a> {
-        let (decl, function) = (self.decl(at), self.container(at));
+        let (decl, function) = (self.code.decl(at), self.code.container(at));
         if decl.flags.contains(Flags::RECEIVER) {
             return self.this_of(function, env);
         }
@@ -138,12 +125,10 @@ impl<'a> Machine<'a> {
             Ok(Value::Nothing) if decl.value != ExprId::NONE => {
                 self.evaluate(Site { file: at.file, expr: decl.value }, env)
             }
-            Ok(Value::Nothing) => {
-                self.dependency(at).or_else(|| self.fixture(at)).unwrap_or(Value::Nothing)
-            }
+            Ok(Value::Nothing) => outside::injected_parameter(self, at).unwrap_or(Value::Nothing),
             Ok(value) => value,
             Err(need) => {
-                let name = Some(self.name_of(at)).filter(|name| !name.is_empty());
+                let name = Some(self.code.name_of(at)).filter(|name| !name.is_empty());
                 Value::Unknown(Hole { name: name.map(Rc::from), need: Some(need) })
             }
         }
@@ -151,8 +136,8 @@ impl<'a> Machine<'a> {
 
     /// The arguments of a function that is not being called from the question's own place.
     fn outside_arguments(&mut self, function: DeclRef, env: &Env<'a>) -> Result<Entries<'a>, Need> {
-        if self.decl(function).kind == DeclKind::Constructor {
-            let (this, class) = (self.this_of(function, env), self.container(function));
+        if self.code.decl(function).kind == DeclKind::Constructor {
+            let (this, class) = (self.this_of(function, env), self.code.container(function));
             return match this.alternatives().first() {
                 Some(Value::Instance(instance)) => {
                     self.constructor_arguments(instance, function, class)
@@ -168,10 +153,10 @@ impl<'a> Machine<'a> {
     }
 
     fn argument_for(&mut self, at: DeclRef, function: DeclRef, given: &Entries<'a>) -> Value<'a> {
-        let (flags, parameters) = (self.decl(at).flags, self.ev.parameters(function));
+        let (flags, parameters) = (self.code.decl(at).flags, self.code.ev.parameters(function));
         let place = parameters.iter().position(|&each| each == at).unwrap_or_default();
         if flags.contains(Flags::KEYWORDS) {
-            let names: Vec<_> = parameters.iter().map(|&each| self.name_of(each)).collect();
+            let names: Vec<_> = parameters.iter().map(|&each| self.code.name_of(each)).collect();
             let rest = given.iter().filter(|entry| match entry {
                 Entry::Named(name, _) => !names.contains(&&**name),
                 other => matches!(other, Entry::Spread(_)),
@@ -182,10 +167,10 @@ impl<'a> Machine<'a> {
             let rest = self.positionals(given).into_iter().skip(place);
             return Value::List(rest.map(Entry::Positional).collect());
         }
-        if self.language(at.file) != Language::Python {
+        if !self.code.semantics(at.file).keyword_arguments {
             return self.position(given, place);
         }
-        let (name, written) = (self.name_of(at), given.get(..=place).unwrap_or_default());
+        let (name, written) = (self.code.name_of(at), given.get(..=place).unwrap_or_default());
         if !written.is_empty() && written.iter().all(|entry| matches!(entry, Entry::Positional(_)))
         {
             return self.position(given, place);
@@ -198,11 +183,11 @@ impl<'a> Machine<'a> {
 
     /// `this` as it is written in `scope`.
     pub(super) fn this_in(&mut self, file: FileId, scope: ScopeId, env: &Env<'a>) -> Value<'a> {
-        let facts = self.facts(file);
+        let facts = self.code.facts(file);
         for each in facts.scopes_from(scope).map(|id| facts.scope(id)) {
             let (owner, decl) = (DeclRef { file, decl: each.owner }, facts.decl(each.owner));
             let is_member = facts.scope(decl.scope).kind == ScopeKind::Type;
-            let binds_this = if facts.language.is_script() {
+            let binds_this = if facts.semantics().functions_bind_this {
                 !decl.flags.contains(Flags::ARROW)
             } else {
                 is_member && decl.kind != DeclKind::Function
@@ -222,11 +207,11 @@ impl<'a> Machine<'a> {
         class: DeclRef,
         env: &Env<'a>,
     ) -> Value<'a> {
-        let facts = self.facts(file);
+        let facts = self.code.facts(file);
         let mut start = scope;
         for each in facts.scopes_from(scope).map(|id| facts.scope(id)) {
             if each.kind == ScopeKind::Type {
-                if self.lineage(DeclRef { file, decl: each.owner }).contains(&class) {
+                if self.code.lineage(DeclRef { file, decl: each.owner }).contains(&class) {
                     break;
                 }
                 start = each.parent;
@@ -236,13 +221,14 @@ impl<'a> Machine<'a> {
     }
 
     /// `this` inside a method, or inside a class's own body.
-    pub fn this_of(&mut self, inside: DeclRef, env: &Env<'a>) -> Value<'a> {
-        let class = self.class_of(inside);
+    fn this_of(&mut self, inside: DeclRef, env: &Env<'a>) -> Value<'a> {
+        let class = self.code.class_of(inside);
         let this_of = |frame: Env<'a>| frame.and_then(|frame| frame.this.clone());
         let known = this_of(find_frame(inside, env))
             .or_else(|| this_of(find_frame(class?, env)))
             .or_else(|| this_of(self.frame(inside, env)));
-        let on_the_type = self.decl(inside).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
+        let on_the_type =
+            self.code.decl(inside).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
         match (known, class) {
             (Some(Value::Instance(instance)), _) if on_the_type => Value::Class(instance.class),
             (Some(this), _) => this,
@@ -252,25 +238,12 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The type that a method belongs to. A type belongs to itself.
-    pub fn class_of(&mut self, inside: DeclRef) -> Option<DeclRef> {
-        let container = self.container(inside);
-        [inside, container].into_iter().find_map(|each| match self.decl(each) {
-            decl if decl.kind == DeclKind::Impl => match self.ev.annotation(each.file, decl.ty) {
-                Denoted::Instance(class, _) => Some(class),
-                _ => None,
-            },
-            decl => matches!(decl.kind, DeclKind::Class | DeclKind::Interface | DeclKind::Enum)
-                .then_some(each),
-        })
-    }
-
     /// The object literal that `function` is an entry of.
     fn object_around(&mut self, function: DeclRef, env: &Env<'a>) -> Value<'a> {
-        let written = self.ev.positions(function.file).written(function.decl);
-        let entry = written.and_then(|expr| self.parent(Site { file: function.file, expr }));
-        match entry.and_then(|entry| self.parent(entry)) {
-            Some(object) if matches!(self.expr(object), Expr::Object(..)) => {
+        let written = self.code.ev.positions(function.file).written(function.decl);
+        let entry = written.and_then(|expr| self.code.parent(Site { file: function.file, expr }));
+        match entry.and_then(|entry| self.code.parent(entry)) {
+            Some(object) if matches!(self.code.expr(object), Expr::Object(..)) => {
                 self.evaluate(object, env)
             }
             _ => Value::UNKNOWN,

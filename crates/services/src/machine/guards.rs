@@ -20,19 +20,23 @@ enum Branch {
 }
 
 impl<'a> Machine<'a> {
-    /// Those of a variable's `stores`, the latest first, that can be the last to run.
-    pub(super) fn live_stores(&mut self, stores: Vec<DeclRef>, env: &Env<'a>) -> Vec<DeclRef> {
-        if stores.len() < 2 {
-            return stores;
+    /// Those of a variable's `assignments`, the latest first, that can be the last to run.
+    pub(super) fn live_assignments(
+        &mut self,
+        assignments: Vec<DeclRef>,
+        env: &Env<'a>,
+    ) -> Vec<DeclRef> {
+        if assignments.len() < 2 {
+            return assignments;
         }
         let mut live = Vec::new();
-        for store in stores {
-            let decl = self.decl(store);
+        for assignment in assignments {
+            let decl = self.code.decl(assignment);
             let branch = match decl.until {
                 ExprId::END => Branch::Either,
-                _ => self.branch_of(Site { file: store.file, expr: decl.value }, env),
+                _ => self.branch_of(Site { file: assignment.file, expr: decl.value }, env),
             };
-            live.extend((branch != Branch::Skipped).then_some(store));
+            live.extend((branch != Branch::Skipped).then_some(assignment));
             if branch == Branch::Taken {
                 break;
             }
@@ -61,7 +65,7 @@ impl<'a> Machine<'a> {
 
     fn branch_of(&mut self, string: Site, env: &Env<'a>) -> Branch {
         let (facts, mut pending, mut branch) =
-            (self.facts(string.file), vec![string.expr], Branch::Either);
+            (self.code.facts(string.file), vec![string.expr], Branch::Either);
         for _ in 0..MOST_PARTS {
             let Some(part) = pending.pop() else { break };
             match facts.expr(part) {
@@ -82,14 +86,14 @@ impl<'a> Machine<'a> {
 
     /// Whether the optional parameter that `name` is was given, where a call is known.
     fn is_given(&mut self, name: Site, env: &Env<'a>) -> Option<bool> {
-        let &[parameter] = &self.ev.reaching(name.file, name.expr)[..] else { return None };
-        let (decl, function) = (self.decl(parameter), self.container(parameter));
+        let &[parameter] = &self.code.ev.reaching(name.file, name.expr)[..] else { return None };
+        let (decl, function) = (self.code.decl(parameter), self.code.container(parameter));
         if decl.kind != DeclKind::Parameter {
             return None;
         }
         self.frame(function, env)?.site?;
         let is_optional = decl.flags.contains(Flags::OPTIONAL)
-            || matches!(self.expr(name.at(decl.value)), Expr::Literal(Literal::Null, _));
+            || matches!(self.code.expr(name.at(decl.value)), Expr::Literal(Literal::Null, _));
         match self.declared(parameter, env) {
             Value::Nothing => Some(false),
             _ => is_optional.then_some(true),

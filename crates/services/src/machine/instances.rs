@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, NameKey, ScopeId};
-use roadsign_link::{DeclRef, Space, Value as Denoted};
-use roadsign_model::Language;
+use roadsign_facts::semantics::{GeneratedConstructors, ImplicitFields};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
+use roadsign_link::{DeclRef, Space, Value as Resolved};
 
 use super::{
     Assumption, Closure, Concrete, Entries, Env, Hole, Instance, Machine, Need, Site, Value,
+    outside,
 };
 
 /// What tells objects apart within one question.
@@ -20,22 +21,6 @@ pub(super) enum Object {
 }
 
 impl<'a> Machine<'a> {
-    /// `class`, then the repository's types that it inherits from, nearest first.
-    pub fn lineage(&mut self, class: DeclRef) -> Vec<DeclRef> {
-        let ancestors = self.ev.ancestors(class).into_iter().filter_map(|each| match each {
-            Denoted::Instance(ancestor, _) => Some(ancestor),
-            _ => None,
-        });
-        [class].into_iter().chain(ancestors).collect()
-    }
-
-    /// The full names of the library types that `class` inherits from.
-    pub fn library_bases(&mut self, class: DeclRef) -> Vec<String> {
-        let ancestors = self.ev.ancestors(class);
-        let names = ancestors.into_iter().filter_map(|each| self.ev.external_name(each));
-        names.map(|name| name.trim_end_matches("()").to_owned()).collect()
-    }
-
     pub(super) fn built(
         &mut self,
         class: DeclRef,
@@ -47,7 +32,7 @@ impl<'a> Machine<'a> {
 
     /// An instance of `class` of which only what is assumed is known.
     pub fn some_instance(&mut self, class: DeclRef, via: Option<DeclRef>) -> Value<'a> {
-        let assumed = self.assumptions.iter().find_map(|assumption| match *assumption {
+        let assumed = self.question.assumptions.iter().find_map(|assumption| match *assumption {
             Assumption::Is(each, concrete) if each == class => Some(concrete),
             _ => None,
         });
@@ -58,7 +43,7 @@ impl<'a> Machine<'a> {
                 return self.within(class, |this| this.some_instance(subclass, via));
             }
             Some(Concrete::Built(site)) => {
-                let arguments = match self.expr(site) {
+                let arguments = match self.code.expr(site) {
                     Expr::Object(_, fields) => self.entries(site, fields, &None),
                     _ => self.arguments(site, &None),
                 };
@@ -79,8 +64,8 @@ impl<'a> Machine<'a> {
     ) -> Value<'a> {
         let mut found = Value::Nothing;
         for &class in lineage {
-            let members = self.own_members(class, name, space);
-            found = match members.last().map(|&last| (last, self.decl(last).kind)) {
+            let members = self.code.own_members(class, name, space);
+            found = match members.last().map(|&last| (last, self.code.decl(last).kind)) {
                 None => continue,
                 Some((method, DeclKind::Method | DeclKind::Function | DeclKind::Constructor)) => {
                     return self.bound(method, this, site);
@@ -105,59 +90,41 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// What is bound to `name` in a type's own body, in source order.
-    pub fn own_members(&mut self, class: DeclRef, name: &str, space: Space) -> Vec<DeclRef> {
-        let (facts, inner) = (self.facts(class.file), self.decl(class).inner);
-        let bound =
-            if inner == ScopeId::MODULE { &[] } else { facts.bound(inner, NameKey::of(name)) };
-        let fits = |decl: &roadsign_facts::Decl| {
-            let is_method = decl.kind == DeclKind::Method;
-            !matches!(decl.kind, DeclKind::TypeParameter | DeclKind::Narrowing)
-                && !decl.flags.contains(Flags::SETTER)
-                && match facts.language {
-                    Language::Java | Language::Rust => is_method == (space == Space::Call),
-                    _ => true,
-                }
-        };
-        let fitting = bound.iter().filter(|binding| fits(facts.decl(binding.decl)));
-        fitting.map(|binding| class.sibling(binding.decl)).collect()
-    }
-
     /// A method with its receiver, or what a getter returns.
     fn bound(&mut self, method: DeclRef, this: &Value<'a>, site: Site) -> Value<'a> {
         let closure = Closure { function: method, env: None, this: Some(this.clone()) };
-        if self.decl(method).flags.contains(Flags::GETTER) {
+        if self.code.decl(method).flags.contains(Flags::GETTER) {
             return self.run(&closure, Entries::default(), site);
         }
         Value::Function(Rc::new(closure))
     }
 
-    /// What the stores into a field of `class` give it.
-    fn field(&mut self, this: &Value<'a>, class: DeclRef, stores: &[DeclRef]) -> Value<'a> {
+    /// What the assignments to a field of `class` give it.
+    fn field(&mut self, this: &Value<'a>, class: DeclRef, assignments: &[DeclRef]) -> Value<'a> {
         if let Value::Instance(instance) = this {
-            let name = self.name_of(stores[0]);
-            if instance.class != class && self.language(class.file) == Language::Go {
-                let embedded = self.name_of(class);
+            let name = self.code.name_of(assignments[0]);
+            if instance.class != class && self.code.semantics(class.file).embeds() {
+                let embedded = self.code.name_of(class);
                 let embedded = self.member(this, embedded);
                 return self.member(&embedded, name);
             }
-            let given = self.given_field(instance, class, stores[0]);
+            let given = self.given_field(instance, class, assignments[0]);
             let is_plain = matches!(given, Value::Text(_) | Value::Nothing);
             if is_plain
-                && self.language(class.file) == Language::Go
-                && let Some(set) = self.set_by_option(class, name)
+                && self.code.semantics(class.file).fills_through_pointers
+                && let Some(set) = outside::set_by_option(self, class, name)
             {
                 return set;
             }
             if !given.is_nothing() {
                 return given;
             }
-            if let Some(configured) = self.configured(instance, stores[0]) {
+            if let Some(configured) = outside::configured(self, instance, assignments[0]) {
                 return configured;
             }
         }
         let env = self.body_frame(class, this);
-        self.any_declared(stores.iter().copied(), &env)
+        self.any_declared(assignments.iter().copied(), &env)
     }
 
     /// The frame in which the body of `class` is read for `this`. One object keeps one frame, so
@@ -174,11 +141,11 @@ impl<'a> Machine<'a> {
             Value::Class(it) => Object::Class(*it),
             _ => return self.new_frame(class, None, Entries::default(), Some(this.clone()), None),
         };
-        if let Some(known) = self.body_frames.get(&(class, object)) {
+        if let Some(known) = self.question.body_frames.get(&(class, object)) {
             return known.clone();
         }
         let frame = self.new_frame(class, None, Entries::default(), Some(this.clone()), None);
-        self.body_frames.insert((class, object), frame.clone());
+        self.question.body_frames.insert((class, object), frame.clone());
         frame
     }
 
@@ -190,21 +157,25 @@ impl<'a> Machine<'a> {
         field: DeclRef,
     ) -> Value<'a> {
         let Ok(arguments) = &instance.arguments else { return Value::Nothing };
-        let (facts, name) = (self.facts(class.file), self.name_of(field));
-        let constructors = self.constructors(class);
-        let is_property = self.decl(field).flags.contains(Flags::IMPLICIT);
+        let (facts, name) = (self.code.facts(class.file), self.code.name_of(field));
+        let constructors = self.code.constructors(class);
+        let is_property = self.code.decl(field).flags.contains(Flags::IMPLICIT);
         if arguments.is_empty()
-            || !(constructors.is_empty() || is_property && facts.language == Language::Java)
+            || !(constructors.is_empty()
+                || is_property
+                    && facts.semantics().implicit_fields == Some(ImplicitFields::Components))
         {
             return Value::Nothing;
         }
+        let filled = facts.semantics().generated_constructors;
         let mut fields = facts.inner_decls(class.decl, DeclKind::Field);
         fields.retain(|&each| {
-            facts.language == Language::Python || !facts.decl(each).flags.contains(Flags::STATIC)
+            filled == GeneratedConstructors::AllFields
+                || !facts.decl(each).flags.contains(Flags::STATIC)
         });
         match (self.named(arguments, name), fields.iter().position(|&each| each == field.decl)) {
             (Value::Nothing, Some(place))
-                if !facts.language.is_script() && instance.class == class =>
+                if filled != GeneratedConstructors::Never && instance.class == class =>
             {
                 self.position(arguments, place)
             }
@@ -223,17 +194,17 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Value<'a> {
         let receiver = match this {
-            Value::Class(_) => Denoted::Type(class),
-            _ => Denoted::Instance(class, Default::default()),
+            Value::Class(_) => Resolved::Type(class),
+            _ => Resolved::Instance(class, Default::default()),
         };
-        let meaning = self.denoted_member(site, receiver, name, space);
+        let meaning = self.resolved_member(site, receiver, name, space);
         let origin = meaning.and_then(|meaning| meaning.origin);
-        match origin.map(|origin| (origin, self.decl(origin).kind)) {
+        match origin.map(|origin| (origin, self.code.decl(origin).kind)) {
             Some((method, DeclKind::Method | DeclKind::Function)) => self.bound(method, this, site),
             Some((field, DeclKind::Field))
-                if space == Space::Call && self.language(class.file) == Language::Java =>
+                if space == Space::Call && self.code.semantics(class.file).keeps_calls_apart() =>
             {
-                let field = self.name_of(field);
+                let field = self.code.name_of(field);
                 Value::Builtin(Rc::new(self.member(this, field)), "get".into())
             }
             Some((constant, DeclKind::Variable)) => self.declared(constant, &None),
@@ -271,10 +242,10 @@ impl<'a> Machine<'a> {
         site: Site,
     ) -> Option<Value<'a>> {
         let place = Site { file: class.file, expr: ExprId::NONE };
-        let base = self.library_bases(class).into_iter().find_map(|name| {
-            let base = self.library_named(place, &name, None);
-            let Value::Library(library) = &base else { return None };
-            self.rules(class.file).leads_somewhere(&library.name).then_some((base, name))
+        let base = self.code.library_bases(class).into_iter().find_map(|path| {
+            let base = self.along(place, &path, None);
+            let Value::External(library) = &base else { return None };
+            self.code.rules(class.file).leads_somewhere(&library.path).then_some((base, path))
         })?;
         let Value::Instance(instance) = this else { return Some(base.0) };
         let arguments = self.constructor_arguments(instance, class, DeclRef::module(class.file));
@@ -282,14 +253,9 @@ impl<'a> Machine<'a> {
             (Ok(arguments), Some(made)) => self.call(&base.0, arguments, made, &None),
             (arguments, _) => {
                 let site = if site.file == class.file { site } else { place };
-                self.library_named(site, &format!("{}()", base.1), arguments.err())
+                self.along(site, &base.1.called(), arguments.err())
             }
         })
-    }
-
-    pub fn constructors(&mut self, class: DeclRef) -> Vec<DeclRef> {
-        let all = self.facts(class.file).inner_decls(class.decl, DeclKind::Constructor);
-        all.into_iter().map(|decl| class.sibling(decl)).collect()
     }
 
     /// The arguments that reach `wanted`, a constructor of `class`, when `instance` is made: its
@@ -302,10 +268,10 @@ impl<'a> Machine<'a> {
     ) -> Result<Entries<'a>, Need> {
         let this = Value::Instance(Rc::clone(instance));
         let mut arguments = instance.arguments.clone();
-        for each in self.lineage(instance.class) {
+        for each in self.code.lineage(instance.class) {
             let count = arguments.as_ref().map_or(0, |arguments| arguments.len());
-            let all = self.constructors(each);
-            let fitting = all.iter().find(|&&it| self.ev.parameters(it).len() == count);
+            let all = self.code.constructors(each);
+            let fitting = all.iter().find(|&&it| self.code.ev.parameters(it).len() == count);
             let Some(&constructor) = fitting.or(all.last()) else { continue };
             if each == class && (constructor == wanted || count == 0) {
                 break;
@@ -328,8 +294,8 @@ impl<'a> Machine<'a> {
 
     /// What a constructor passes to `super(...)`, `this(...)` or a base's `__init__`.
     fn passed_on(&mut self, constructor: DeclRef, env: &Env<'a>) -> Entries<'a> {
-        let facts = self.facts(constructor.file);
-        for site in self.calls_in(constructor) {
+        let facts = self.code.facts(constructor.file);
+        for site in self.code.calls_in(constructor) {
             let Expr::Call(callee, _) = facts.expr(site.expr) else { continue };
             match facts.expr(callee) {
                 Expr::Super(_) | Expr::This(_) => return self.arguments(site, env),
@@ -342,22 +308,6 @@ impl<'a> Machine<'a> {
             }
         }
         Entries::default()
-    }
-
-    /// The calls that are written in `function`, those of its lambdas included.
-    pub fn calls_in(&mut self, function: DeclRef) -> Vec<Site> {
-        let facts = self.facts(function.file);
-        self.enter(function);
-        let own = |&(_, owner): &(ExprId, _)| owner == function.decl;
-        let (Some(first), Some(last)) =
-            (facts.owners.iter().position(own), facts.owners.iter().rposition(own))
-        else {
-            return Vec::new();
-        };
-        let end = facts.owners.get(last + 1).map_or(facts.exprs.len() as u32, |(start, _)| start.0);
-        let all = (facts.owners[first].0.0..end).map(ExprId);
-        let calls = all.filter(|&expr| matches!(facts.expr(expr), Expr::Call(..)));
-        calls.map(|expr| Site { file: function.file, expr }).collect()
     }
 }
 

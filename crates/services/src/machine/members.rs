@@ -1,18 +1,18 @@
-//! Finds a member of any value, with what later statements store into it or add to it.
+//! Finds a member of any value, with what later statements assign to it or add to it.
 
 use std::rc::Rc;
 
 use roadsign_facts::{Expr, ExprId, NameKey};
-use roadsign_link::{Meaning, Space, Value as Denoted};
-use roadsign_model::Language;
+use roadsign_link::{Meaning, Space, Value as Resolved};
 
 use super::builtins::is_builtin;
-use super::{Entries, Entry, Env, Hole, Lazy, Library, Machine, Site, Value};
+use super::{Entries, Entry, Env, External, Hole, Lazy, Machine, Site, Value, outside};
 
+use crate::path::ExternalPath;
 use crate::rules::Trigger;
 
-/// How many stores under one key in one file are looked at.
-pub(super) const MOST_STORES: usize = 16;
+/// How many assignments under one key in one file are looked at.
+pub(super) const MOST_ASSIGNMENTS: usize = 16;
 
 impl<'a> Machine<'a> {
     /// `object.name`, as it is written.
@@ -24,12 +24,12 @@ impl<'a> Machine<'a> {
         space: Space,
     ) -> Value<'a> {
         let owner = self.receiver(object, env);
-        if let Expr::Super(_) = self.expr(object) {
+        if let Expr::Super(_) = self.code.expr(object) {
             return self.each(&owner, |this, owner| this.super_member(owner, object, name, space));
         }
         match self.member_near(&owner, name, object, env, space) {
             unset @ (Value::Nothing | Value::Unknown(_)) if space == Space::Value => {
-                self.loaded_setting(object, name).unwrap_or(unset)
+                outside::loaded_setting(self, object, name).unwrap_or(unset)
             }
             value => value,
         }
@@ -42,12 +42,12 @@ impl<'a> Machine<'a> {
         name: &str,
         space: Space,
     ) -> Value<'a> {
-        let Denoted::Super(class) = self.ev.evaluate(site.file, site.expr).value else {
+        let Resolved::Super(class) = self.code.ev.evaluate(site.file, site.expr).value else {
             return Value::UNKNOWN;
         };
-        let lineage = self.lineage(class);
+        let lineage = self.code.lineage(class);
         let is_declared =
-            lineage[1..].iter().any(|&it| !self.own_members(it, name, space).is_empty());
+            lineage[1..].iter().any(|&it| !self.code.own_members(it, name, space).is_empty());
         match self.as_library(this, class, site).filter(|_| !is_declared) {
             Some(base) => self.member_near(&base, name, site, &None, space),
             None if is_declared => self.inherited(this, &lineage[1..], name, space, site),
@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn member(&mut self, owner: &Value<'a>, name: &str) -> Value<'a> {
-        let site = Site { file: self.home, expr: ExprId::NONE };
+        let site = Site { file: self.question.home, expr: ExprId::NONE };
         self.member_near(owner, name, site, &None, Space::Value)
     }
 
@@ -71,18 +71,18 @@ impl<'a> Machine<'a> {
     ) -> Value<'a> {
         self.step(|this| {
             this.each(owner, |this, owner| {
-                let stored = this.stored(owner, name, site, env);
-                if matches!(owner, Value::Library(_)) && !stored.is_nothing() {
-                    return stored;
+                let assigned = this.assigned(owner, name, site, env);
+                if matches!(owner, Value::External(_)) && !assigned.is_nothing() {
+                    return assigned;
                 }
-                match (this.own_member(owner, name, site, space), stored) {
+                match (this.own_member(owner, name, site, space), assigned) {
                     (own @ Value::Text(_), Value::Nothing) if this.is_overwritten(owner) => {
                         Value::any([own, Value::Unknown(Hole::named(name))])
                     }
                     (own, Value::Nothing) => own,
-                    (Value::Unknown(_), stored) => stored,
-                    (own, stored) if own.is_missing() => stored,
-                    (own, stored) => Value::any([own, stored]),
+                    (Value::Unknown(_), assigned) => assigned,
+                    (own, assigned) if own.is_missing() => assigned,
+                    (own, assigned) => Value::any([own, assigned]),
                 }
             })
         })
@@ -92,18 +92,18 @@ impl<'a> Machine<'a> {
         let found = match owner {
             Value::Record(entries, _) => self.named(entries, name),
             Value::Instance(instance) => {
-                let lineage = self.lineage(instance.class);
+                let lineage = self.code.lineage(instance.class);
                 self.inherited(owner, &lineage, name, space, site)
             }
             Value::Class(class) => {
-                let lineage = self.lineage(*class);
+                let lineage = self.code.lineage(*class);
                 self.inherited(owner, &lineage, name, space, site)
             }
-            Value::Module(module) => match self.denoted_member(site, *module, name, space) {
-                Some(meaning) => self.meant(site.at(ExprId::NONE), meaning, &None),
+            Value::Module(module) => match self.resolved_member(site, *module, name, space) {
+                Some(meaning) => self.value_of_meaning(site.at(ExprId::NONE), meaning, &None),
                 None => Value::Nothing,
             },
-            Value::Library(library) => return self.library_step(library, name, site, space),
+            Value::External(library) => return self.external_member(library, name, site, space),
             Value::Function(closure) => match self.decorated_object(closure.function) {
                 Some(object) => self.member_near(&object, name, site, &None, space),
                 None => Value::Nothing,
@@ -113,9 +113,13 @@ impl<'a> Machine<'a> {
             }
             _ => Value::Nothing,
         };
-        let is_wrapped = name == "0" && self.language(site.file) == Language::Rust;
+        let is_wrapped = name == "0" && self.code.semantics(site.file).wraps_results;
         if found.is_nothing() && name.starts_with('$') {
-            let any = Library { name: format!("*.{name}").into(), object: None, arguments: None };
+            let any = External {
+                path: ExternalPath::named("*").member(name),
+                object: None,
+                arguments: None,
+            };
             let all = self.applied(Trigger::Read, &any, Entries::default(), site, &None);
             if !all.is_empty() {
                 return self.result_of(&all);
@@ -129,7 +133,7 @@ impl<'a> Machine<'a> {
             (Value::Nothing, _) if is_wrapped => owner.clone(),
             (Value::Nothing, Value::Text(_)) if name == "value" => owner.clone(),
             (Value::Nothing, Value::Class(class)) if matches!(name, "name" | "__name__") => {
-                Value::text(self.name_of(*class))
+                Value::text(self.code.name_of(*class))
             }
             (Value::Nothing, Value::Nothing) => Value::Unknown(Hole::named(name)),
             (Value::Nothing, Value::Unknown(hole)) => {
@@ -140,38 +144,38 @@ impl<'a> Machine<'a> {
     }
 
     /// What the evaluator knows of a member whose name may have been computed.
-    pub(super) fn denoted_member(
+    pub(super) fn resolved_member(
         &mut self,
         site: Site,
-        owner: Denoted,
+        owner: Resolved,
         name: &str,
         space: Space,
     ) -> Option<Meaning> {
         let name = self.names.alloc_str(name);
-        self.ev.member(site.file, owner, name, space)
+        self.code.ev.member(site.file, owner, name, space)
     }
 
-    /// Whether `object` is a top-level variable's literal that its file stores into under keys
+    /// Whether `object` is a top-level variable's literal that its file assigns to under keys
     /// which are computed.
     fn is_overwritten(&mut self, object: &Value<'a>) -> bool {
         let &Value::Record(_, Some(site)) = object else { return false };
-        let (facts, variable) = (self.facts(site.file), self.owner(site));
+        let (facts, variable) = (self.code.facts(site.file), self.code.owner(site));
         let decl = facts.decl(variable.decl);
-        let is_it = |&stored: &ExprId| facts.last_name(stored) == Some(decl.name);
-        decl.value == site.expr && self.mutations(site.file).computed.iter().any(is_it)
+        let name = facts.key(decl.name);
+        decl.value == site.expr && self.code.mutations(site.file, name).computed.contains_key(&name)
     }
 
-    /// What is stored under `name` into `owner`, in the file of `site` or in the one that made it.
-    fn stored(&mut self, owner: &Value<'a>, name: &str, site: Site, env: &Env<'a>) -> Value<'a> {
+    /// What is assigned under `name` to `owner`, in the file of `site` or in the one that made it.
+    fn assigned(&mut self, owner: &Value<'a>, name: &str, site: Site, env: &Env<'a>) -> Value<'a> {
         let made_in = match owner {
             Value::Instance(instance) => {
                 Some(instance.site.map_or(instance.class.file, |it| it.file))
             }
             Value::Record(_, made) => made.map(|made| made.file),
-            Value::Library(library) => {
+            Value::External(library) => {
                 let object = library.object.as_ref().filter(|_| {
-                    let full = format!("{}.{name}", library.name);
-                    self.rules(site.file).matching(Trigger::Read, &full).next().is_none()
+                    let full = library.path.member(name);
+                    self.code.rules(site.file).matching(Trigger::Read, &full).next().is_none()
                 });
                 object.map(|object| object.site.file)
             }
@@ -183,11 +187,12 @@ impl<'a> Machine<'a> {
         for file in
             [Some(made_in), (site.file != made_in).then_some(site.file)].into_iter().flatten()
         {
-            let mutations = self.mutations(file);
-            let stores = mutations.stores.get(&NameKey::of(name)).map_or(&[][..], Vec::as_slice);
-            for &(object, value) in stores.iter().take(MOST_STORES) {
+            let mutations = self.code.mutations(file, NameKey::of(name));
+            let assignments =
+                mutations.assignments.get(&NameKey::of(name)).map_or(&[][..], Vec::as_slice);
+            for &(object, value) in assignments.iter().take(MOST_ASSIGNMENTS) {
                 let object = Site { file, expr: object };
-                let marker = self.owner(object);
+                let marker = self.code.owner(object);
                 values.push(self.within(marker, |this| {
                     let target = this.receiver(object, env);
                     if target.alternatives().iter().any(|each| is_one_object(each, owner)) {
@@ -197,8 +202,8 @@ impl<'a> Machine<'a> {
                     }
                 }));
             }
-            values.push(self.filled(file, name, |this, place| {
-                let Expr::Member(object, _) = this.expr(place) else { return false };
+            values.push(outside::filled(self, file, name, |this, place| {
+                let Expr::Member(object, _) = this.code.expr(place) else { return false };
                 let target = this.receiver(place.at(object), &None);
                 target.alternatives().iter().any(|each| is_one_object(each, owner))
             }));
@@ -208,10 +213,11 @@ impl<'a> Machine<'a> {
 
     /// The `.append(more)` that follows the call at `site`, and its argument.
     fn next_append(&mut self, site: Site) -> Option<(Site, Site)> {
-        let member = self.parent(site).filter(|&it| self.last_name(it) == Some("append"))?;
-        let call = self.parent(member)?;
-        let Expr::Call(_, arguments) = self.expr(call) else { return None };
-        Some((call, site.at(*self.facts(site.file).list(arguments).first()?)))
+        let member =
+            self.code.parent(site).filter(|&it| self.code.last_name(it) == Some("append"))?;
+        let call = self.code.parent(member)?;
+        let Expr::Call(_, arguments) = self.code.expr(call) else { return None };
+        Some((call, site.at(*self.code.facts(site.file).list(arguments).first()?)))
     }
 
     /// A list, or a string builder, with what is added to the variable `name` at `site`.
@@ -222,22 +228,23 @@ impl<'a> Machine<'a> {
         name: &str,
         env: &Env<'a>,
     ) -> Value<'a> {
-        if !matches!(value, Value::List(_)) && self.language(site.file) != Language::Java {
+        if !matches!(value, Value::List(_)) && !self.code.semantics(site.file).string_builders {
             return value;
         }
-        let mutations = self.mutations(site.file);
+        let mutations = self.code.mutations(site.file, NameKey::of(name));
         let Some(calls) = mutations.appends.get(&NameKey::of(name)) else { return value };
-        let (facts, variable) = (self.facts(site.file), self.ev.reaching(site.file, site.expr));
+        let (facts, variable) =
+            (self.code.facts(site.file), self.code.ev.reaching(site.file, site.expr));
         let mut added = Vec::new();
         for &call in calls {
-            self.visit(site.at(call));
+            self.code.visit(site.at(call));
             let Expr::Call(callee, arguments) = facts.expr(call) else { continue };
             let (Expr::Member(object, _), Some(&last)) =
                 (facts.expr(callee), facts.list(arguments).last())
             else {
                 continue;
             };
-            if object != site.expr && self.ev.reaching(site.file, object) == variable {
+            if object != site.expr && self.code.ev.reaching(site.file, object) == variable {
                 added.push((call, Lazy::Written(site.at(last), env.clone())));
                 let mut chained = site.at(call);
                 while let Some((next, more)) = self.next_append(chained) {
@@ -263,8 +270,8 @@ impl<'a> Machine<'a> {
 
 fn is_one_object(one: &Value<'_>, other: &Value<'_>) -> bool {
     match (one, other) {
-        (Value::Library(a), Value::Library(b)) => {
-            a.name == b.name && one.origin() == other.origin()
+        (Value::External(a), Value::External(b)) => {
+            a.path == b.path && one.origin() == other.origin()
         }
         (Value::Instance(a), Value::Instance(b)) if a.site.is_none() || b.site.is_none() => {
             a.class == b.class

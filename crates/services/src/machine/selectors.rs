@@ -1,8 +1,9 @@
 //! Works out what a rule's selector picks out of a call.
 
 use super::expressions::spreading;
-use super::{Applied, Entries, Entry, Machine, Value, positional};
-use crate::rules::{Function, Selector, last_name};
+use super::{Applied, Entries, Entry, Machine, Value, outside, positional};
+use crate::path::ExternalPath;
+use crate::rules::{Function, Selector};
 use crate::spelling::{is_address_name, verb_named};
 
 impl<'a> Machine<'a> {
@@ -21,12 +22,16 @@ impl<'a> Machine<'a> {
             }
             Selector::Keyword(name) => self.named(arguments, name),
             Selector::Receiver => applied.receiver.clone(),
-            Selector::Name => Value::text(last_name(&applied.name)),
+            Selector::Name => Value::text(applied.path.name().unwrap_or_default()),
             Selector::Declared => {
-                applied.decorated.map_or(Value::Nothing, |it| Value::text(self.name_of(it)))
+                applied.decorated.map_or(Value::Nothing, |it| Value::text(self.code.name_of(it)))
             }
             Selector::Qualified => applied.decorated.map_or(Value::Nothing, |it| {
-                Value::text(&format!("{}.{}", self.ev.module_name(it.file), self.name_of(it)))
+                Value::text(&format!(
+                    "{}.{}",
+                    self.code.ev.module_name(it.file),
+                    self.code.name_of(it)
+                ))
             }),
             Selector::Held(slot) => {
                 applied.parent.as_ref().map_or(Value::Nothing, |it| self.slot(it, *slot))
@@ -48,7 +53,7 @@ impl<'a> Machine<'a> {
     fn selected_member(&mut self, owner: &Value<'a>, name: &str) -> Value<'a> {
         match (owner, owner.object(), crate::rules::Slot::parse(name)) {
             (_, Some(object), Some(slot)) => self.slot(object, slot),
-            (Value::Library(library), ..) => match &library.arguments {
+            (Value::External(library), ..) => match &library.arguments {
                 Some(arguments) => self.named(arguments, name),
                 None => Value::Nothing,
             },
@@ -92,7 +97,7 @@ impl<'a> Machine<'a> {
             | Function::Destination
             | Function::Module
             | Function::Expand => {
-                self.each(&first, |this, name| this.looked_up(function, name, site))
+                self.each(&first, |this, name| outside::looked_up(this, function, name, site))
             }
             Function::Concat => {
                 let parts: Vec<_> =
@@ -154,7 +159,7 @@ impl<'a> Machine<'a> {
                 Some(path) => Value::text(path.trim_end_matches("{$}")),
                 None => path.clone(),
             }),
-            Function::Patterns => self.url_patterns(&first, site),
+            Function::Patterns => outside::url_patterns(self, &first, site),
             Function::Values => self.listed(&first, false),
             Function::Entries => self.listed(&first, true),
             Function::Text => {
@@ -163,8 +168,8 @@ impl<'a> Machine<'a> {
                     Value::Unknown(hole) => {
                         hole.need.is_some() || hole.name.as_deref().is_some_and(is_address_name)
                     }
-                    Value::Library(library) => {
-                        library.name.ends_with("/url>") || is_address_name(last_name(&library.name))
+                    Value::External(library) => {
+                        library.path.is_a("url") || library.path.name().is_some_and(is_address_name)
                     }
                     _ => matches!(it, Value::Text(_)),
                 }))
@@ -172,7 +177,7 @@ impl<'a> Machine<'a> {
             Function::Callable => keep(|it| matches!(it, Value::Function(_))),
             Function::Verb => keep(|it| match it {
                 Value::Text(text) => verb_named(text.as_str()).is_some(),
-                Value::Library(library) => verb_named(last_name(&library.name)).is_some(),
+                Value::External(library) => library.path.name().and_then(verb_named).is_some(),
                 other => other.need().is_some(),
             }),
             Function::Rooted => keep(
@@ -183,9 +188,9 @@ impl<'a> Machine<'a> {
             }
             Function::Instance => self.each(&first, |this, class| match class {
                 Value::Class(class) => this.some_instance(*class, None),
-                Value::Library(it) => this.library_named(site, &format!("{}()", it.name), None),
+                Value::External(it) => this.along(site, &it.path.called(), None),
                 Value::Text(name) => {
-                    this.library_named(site, &format!("{}()", name.as_str()), None)
+                    this.along(site, &ExternalPath::dotted(name.as_str()).called(), None)
                 }
                 _ => Value::UNKNOWN,
             }),
@@ -199,7 +204,7 @@ impl<'a> Machine<'a> {
             Function::When if first.is_nothing() => Value::Nothing,
             Function::When => argument(1),
             Function::Thunk => {
-                let is_thunk = first.functions().any(|function| self.arity(function) == 0);
+                let is_thunk = first.functions().any(|function| self.code.arity(function) == 0);
                 if is_thunk { first } else { Value::Nothing }
             }
             Function::Route => match first.need() {

@@ -42,13 +42,18 @@ impl<'a> Machine<'a> {
     /// What statements such as `client.defaults.baseURL = url` give the object that `made` made.
     fn set_later(&mut self, made: &Applied<'a>, slot: Slot, asked_at: Site) -> Value<'a> {
         let mut values = Vec::new();
-        for &site in self.world.settings(&made.rule.framework.name, slot) {
-            let is_near = site.file == made.site.file || site.file == asked_at.file;
-            let is_shared = matches!(slot, Slot::Base | Slot::Prefix | Slot::Rewrite)
-                && self.is_at_home(site.file);
+        let near = [made.site.file.min(asked_at.file), made.site.file.max(asked_at.file)];
+        let keys = near.map(|file| slot.settings_key(&made.rule.framework, self.code.key_of(file)));
+        let keys = &keys[..if keys[0] == keys[1] { 1 } else { 2 }];
+        let sites: Vec<_> = keys.iter().flat_map(|&key| self.code.offered_sites(key)).collect();
+        for site in sites {
+            let is_near = near.contains(&site.file);
             // A setting that builds on the old value sees only the settings before it.
             let is_too_late = self.setting.is_some_and(|it| it.file == site.file && it <= site);
-            if is_too_late || !(is_near || is_shared) || !self.may_follow(site, made) {
+            if is_too_late
+                || !(is_near || self.is_at_home(site.file))
+                || !self.may_follow(site, made)
+            {
                 continue;
             }
             let env = if is_near { made.env.clone() } else { None };
@@ -68,7 +73,8 @@ impl<'a> Machine<'a> {
         if made.rule.action.is_none() {
             return true;
         }
-        let (facts, mut expr, mut calls) = (self.facts(site.file), site.expr, 0);
+        self.code.visit(site);
+        let (facts, mut expr, mut calls) = (self.code.facts(site.file), site.expr, 0);
         loop {
             expr = match facts.expr(expr) {
                 _ if site.at(expr) == made.site => return true,
@@ -82,8 +88,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn is_at_home(&self, file: FileId) -> bool {
-        self.world.service(file) == self.world.service(self.home)
+    pub(super) fn is_at_home(&mut self, file: FileId) -> bool {
+        self.code.share_a_service(file, self.question.home)
     }
 
     /// What the service's configuration objects have under the dotted `key`. An object that is
@@ -91,7 +97,7 @@ impl<'a> Machine<'a> {
     pub(super) fn registered(&mut self, key: &Value<'a>, asking: &Applied<'a>) -> Value<'a> {
         let Some(key) = key.literal() else { return Value::Nothing };
         let mut values = Vec::new();
-        for &site in self.world.defaults(&asking.rule.framework.name, Slot::Properties) {
+        for site in self.code.offered_sites(Slot::Properties.defaults_key(&asking.rule.framework)) {
             if !self.is_at_home(site.file) {
                 continue;
             }
@@ -111,14 +117,12 @@ impl<'a> Machine<'a> {
     fn service_default(&mut self, applied: &Applied<'a>, slot: Slot) -> Value<'a> {
         let mut values = Vec::new();
         // A service-wide prefix goes above every mount, which is not known here.
-        let sites = if slot == Slot::Prefix {
-            &[]
-        } else {
-            self.world.defaults(&applied.rule.framework.name, slot)
-        };
-        for &site in sites {
+        if slot == Slot::Prefix {
+            return Value::Nothing;
+        }
+        for site in self.code.offered_sites(slot.defaults_key(&applied.rule.framework)) {
             if self.is_at_home(site.file) {
-                let marker = self.owner(site);
+                let marker = self.code.owner(site);
                 values.push(self.within(marker, |this| {
                     let (all, _) = this.applied_at(site, &None);
                     let defaults = all.iter().filter(|it| it.rule.action == Some(Action::Default));

@@ -1,7 +1,7 @@
 //! Builds strings from values: concatenation, joining and the format calls of each language.
 
 use super::{Entries, Hole, Machine, Text, Value};
-use crate::rules::{Slot, last_name};
+use crate::rules::Slot;
 
 /// A string with more alternatives than this has a hole where the rest would differ.
 const MOST_STRINGS: usize = 16;
@@ -14,13 +14,21 @@ impl<'a> Machine<'a> {
             match each {
                 Value::Text(text) => all.push(Text::clone(text)),
                 Value::Unknown(hole) => all.push(Text::hole(hole.clone())),
-                Value::Library(library) => match each.object().map(|it| self.slot(it, Slot::Url)) {
-                    Some(url @ (Value::Text(_) | Value::Any(_) | Value::Unknown(_))) => {
-                        let plain = url.alternatives().iter().filter(|it| it.object().is_none());
-                        all.extend(self.texts(&Value::any(plain.cloned())));
+                Value::External(library) => {
+                    match each.object().map(|it| self.slot(it, Slot::Url)) {
+                        Some(url @ (Value::Text(_) | Value::Any(_) | Value::Unknown(_))) => {
+                            let plain =
+                                url.alternatives().iter().filter(|it| it.object().is_none());
+                            all.extend(self.texts(&Value::any(plain.cloned())));
+                        }
+                        _ => {
+                            let calls = if library.path.callee().is_some() { "()" } else { "" };
+                            all.push(Text::hole(Hole::named(
+                                &[library.path.last_name(), calls].concat(),
+                            )));
+                        }
                     }
-                    _ => all.push(Text::hole(Hole::named(last_name(&library.name)))),
-                },
+                }
                 _ => all.push(Text::hole(Hole::default())),
             }
         }
@@ -47,7 +55,7 @@ impl<'a> Machine<'a> {
         Value::any(all.into_iter().map(Value::from))
     }
 
-    pub fn concatenate(&mut self, parts: &[Value<'a>]) -> Value<'a> {
+    pub(super) fn concatenate(&mut self, parts: &[Value<'a>]) -> Value<'a> {
         self.product(parts, Text::then)
     }
 

@@ -2,28 +2,16 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{ExprId, NameKey};
+use roadsign_facts::NameKey;
 use roadsign_link::{DeclRef, FileId};
 
 use super::Text;
+use crate::code::Site;
+use crate::path::ExternalPath;
 use crate::rules::Rule;
 
 /// More alternatives than this say nothing useful about a value.
 pub(crate) const MOST_ALTERNATIVES: usize = 32;
-
-/// An expression in some file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Site {
-    pub file: FileId,
-    pub expr: ExprId,
-}
-
-impl Site {
-    /// Another expression of the same file.
-    pub fn at(self, expr: ExprId) -> Self {
-        Self { expr, ..self }
-    }
-}
 
 /// What would have to be assumed for a value to be known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,7 +55,7 @@ pub(crate) enum Value<'a> {
     Instance(Rc<Instance<'a>>),
     /// A module or a package, whose members the evaluator finds.
     Module(roadsign_link::Value),
-    Library(Rc<Library<'a>>),
+    External(Rc<External<'a>>),
     /// A method of the language's own, with its receiver.
     Builtin(Rc<Value<'a>>, Rc<str>),
 }
@@ -150,7 +138,7 @@ impl<'a> Value<'a> {
     /// The object of a framework that it is.
     pub fn object(&self) -> Option<&Rc<Applied<'a>>> {
         match self {
-            Self::Library(library) if library.name.ends_with('>') => library.object.as_ref(),
+            Self::External(library) if library.path.kind().is_some() => library.object.as_ref(),
             _ => None,
         }
     }
@@ -162,7 +150,7 @@ impl<'a> Value<'a> {
             Self::Instance(instance) => instance.site.map(Origin::Made),
             Self::Function(closure) => Some(Origin::Declared(closure.function)),
             Self::Class(class) => Some(Origin::Declared(*class)),
-            Self::Library(library) => library.object.as_ref().map(|object| object.origin),
+            Self::External(library) => library.object.as_ref().map(|object| object.origin),
             _ => None,
         }
     }
@@ -175,9 +163,9 @@ impl<'a> Value<'a> {
             (Self::Instance(one), Self::Instance(other)) => {
                 (one.class, one.site) == (other.class, other.site)
             }
-            (Self::Library(one), Self::Library(other)) => {
-                let site = |library: &Library| library.object.as_ref().map(|object| object.site);
-                one.name == other.name && site(one) == site(other)
+            (Self::External(one), Self::External(other)) => {
+                let site = |library: &External| library.object.as_ref().map(|object| object.site);
+                one.path == other.path && site(one) == site(other)
             }
             _ => false,
         }
@@ -248,9 +236,9 @@ pub(crate) struct Instance<'a> {
 
 /// Something outside the repository.
 #[derive(Debug)]
-pub(crate) struct Library<'a> {
-    /// Its full name, or its name from the nearest object on: `<axios/client>.defaults`.
-    pub name: Rc<str>,
+pub(crate) struct External<'a> {
+    /// The way to it: `<axios/client>.defaults`.
+    pub path: ExternalPath,
     /// The nearest object of a framework that it was reached through.
     pub object: Option<Rc<Applied<'a>>>,
     /// The arguments of the call that returned it, if no rule knows that call.
@@ -277,8 +265,8 @@ pub(crate) struct Applied<'a> {
     pub rule: &'a Rule,
     pub site: Site,
     pub env: Env<'a>,
-    /// The full name that matched.
-    pub name: Rc<str>,
+    /// What matched.
+    pub path: ExternalPath,
     pub arguments: Entries<'a>,
     pub receiver: Value<'a>,
     /// The object that it was called on.

@@ -9,7 +9,7 @@ use roadsign_topology::Broker;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Action, Framework, Rule, Selector, Slot, Trigger};
+use super::{Action, Framework, Kind, Rule, Selector, Slot, Trigger};
 
 /// More names than this from one pattern's braces is a mistake.
 const MOST_NAMES: usize = 2000;
@@ -106,7 +106,8 @@ fn read_key(rule: &mut Rule, key: &str, value: &Value) -> Result<(), String> {
                 rule.action = Some(Action::parse(text()?).ok_or_else(unknown)?);
             }
             "returns" => {
-                rule.returns = Some(qualify(&rule.framework.name, &format!("<{}>", text()?)));
+                let kind = qualify(&rule.framework.name, &format!("<{}>", text()?));
+                rule.returns = Some(Kind::written(&kind));
             }
             "imports" => rule.imports = strings(key, value)?,
             "when" => rule.when = Some(Selector::parse(text()?)?),

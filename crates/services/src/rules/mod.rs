@@ -1,16 +1,19 @@
 //! The declarative rules by which frameworks are recognised, and their look-up by external name.
 
+pub(crate) mod conventions;
 mod document;
 mod rule;
 mod selector;
 
 use std::sync::OnceLock;
 
-use roadsign_facts::{Expr, ExprId, FileFacts, NameKey};
+use roadsign_facts::{Expr, ExprId, FileFacts, NameKey, Semantics};
 use roadsign_model::{Language, Problem};
-pub(crate) use rule::{Action, Framework, Rule, Slot, Trigger};
+pub(crate) use rule::{Action, Framework, Kind, Rule, Slot, Trigger};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use selector::{Function, Selector};
+
+use crate::path::ExternalPath;
 
 /// The name under which a pattern matches a loop over an object: `<consumer>.for`.
 pub(crate) const LOOP: &str = "for";
@@ -31,7 +34,8 @@ impl Rules {
     /// The built-in rules and the `[[framework]]` tables in `text`, which is a `roadsign.toml`.
     pub fn with_project(text: &str) -> Result<Self, Problem> {
         let written = document::read(text)?;
-        let in_house = written.iter().map(|each| (family(each.language), each.rule.clone()));
+        let in_house =
+            written.iter().map(|each| (Semantics::of(each.language).rules_of, each.rule.clone()));
         let rules = Self { in_house: in_house.collect(), ..Self::default() };
         for each in &written {
             if let Some(kind) = rules.of(each.language).missing_kind(&each.rule) {
@@ -44,30 +48,32 @@ impl Rules {
 
     /// Whether any rule of a language is about this library.
     pub fn cover(&self, language: Language, library: &str) -> bool {
-        self.of(language).leads_somewhere(library)
+        self.of(language).leads_somewhere(&ExternalPath::dotted(library))
     }
 
     pub(crate) fn of(&self, language: Language) -> &RuleSet {
-        let language = family(language);
+        let language = Semantics::of(language).rules_of;
         self.sets[language as usize].get_or_init(|| {
             let in_house = self.in_house.iter().filter(|(each, _)| *each == language);
             let built_in = roadsign_grammars::frameworks::rule_files(language.as_str())
                 .iter()
                 .flat_map(|text| document::read(text).expect("a test reads every built-in rule"));
             let in_house = in_house.map(|(_, rule)| rule.clone());
-            RuleSet::new(in_house.chain(built_in.map(|written| written.rule)).collect())
+            let conventions = roadsign_grammars::frameworks::conventions(language.as_str());
+            let conventions =
+                toml::from_str(conventions).expect("a test reads every built-in table");
+            RuleSet {
+                conventions,
+                ..RuleSet::new(in_house.chain(built_in.map(|written| written.rule)).collect())
+            }
         })
     }
-}
-
-/// TypeScript and JavaScript share their rules.
-fn family(language: Language) -> Language {
-    if language.is_script() { Language::TypeScript } else { language }
 }
 
 /// One language's rules, indexed by the hashes of their patterns.
 #[derive(Debug, Default)]
 pub(crate) struct RuleSet {
+    pub conventions: conventions::Conventions,
     rules: Vec<Rule>,
     by_pattern: FxHashMap<(Trigger, NameKey), Vec<usize>>,
     /// The rules that [`Rule::is_noted`], by the last name in their patterns.
@@ -117,15 +123,15 @@ impl RuleSet {
         self.listed(self.by_pattern.get(&(trigger, key)))
     }
 
-    /// The rules for an external name: those that spell it out, or else those for `owner.*`.
-    pub fn matching(&self, trigger: Trigger, name: &str) -> impl Iterator<Item = &Rule> {
-        let mut key = NameKey::of(name);
-        if !self.beginnings.contains(&key)
-            && let Some((owner, _)) = name.rsplit_once('.').filter(|_| !name.ends_with(')'))
-        {
-            key = NameKey::of(owner).then(".*");
-        }
-        self.keyed(trigger, key)
+    /// The rules for something external: those that spell it out, or else those for `owner.*`.
+    pub fn matching<'s>(
+        &'s self,
+        trigger: Trigger,
+        path: &ExternalPath,
+    ) -> impl Iterator<Item = &'s Rule> + use<'s> {
+        let owner = path.owner().filter(|_| !self.leads_somewhere(path));
+        let key = owner.map_or(path.key(), |owner| owner.key().then(".*"));
+        self.listed(self.by_pattern.get(&(trigger, key)))
     }
 
     /// The rules for `*.member`, which ask nothing of the receiver.
@@ -155,9 +161,16 @@ impl RuleSet {
         self.listed(self.noted.get(&last))
     }
 
-    /// Whether some pattern is `name` or continues it.
-    pub fn leads_somewhere(&self, name: &str) -> bool {
-        self.beginnings.contains(&NameKey::of(name))
+    /// Whether a rule with a callback has the name of `call`.
+    pub fn may_take_callback(&self, facts: &FileFacts, call: ExprId) -> bool {
+        let Expr::Call(callee, _) = facts.expr(call) else { return false };
+        let Some(name) = facts.last_name(callee) else { return false };
+        self.noted(facts.key(name)).any(|rule| rule.selector(Slot::Callback).is_some())
+    }
+
+    /// Whether some pattern is `path` or continues it.
+    pub fn leads_somewhere(&self, path: &ExternalPath) -> bool {
+        self.beginnings.contains(&path.key())
     }
 
     /// Whether some pattern of `framework` starts with this module's name.
@@ -167,18 +180,18 @@ impl RuleSet {
 
     /// A kind of object that `rule` is about and that nothing makes.
     fn missing_kind<'r>(&self, rule: &'r Rule) -> Option<&'r str> {
-        let made = |kind| self.rules.iter().any(|each| each.returns.as_deref() == Some(kind));
+        let made = |kind| self.rules.iter().any(|each| each.returns == Some(Kind::written(kind)));
         rule.patterns.iter().filter_map(|pattern| kind_of(pattern)).find(|&kind| !made(kind))
     }
 }
 
 /// `<express/router>` for `<express/router>.get`.
-pub(crate) fn kind_of(name: &str) -> Option<&str> {
+fn kind_of(name: &str) -> Option<&str> {
     name.starts_with('<').then(|| name.find('>')).flatten().map(|end| &name[..=end])
 }
 
 /// What follows the last dot.
-pub(crate) fn last_name(name: &str) -> &str {
+fn last_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 

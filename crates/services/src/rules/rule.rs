@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use roadsign_facts::FileFacts;
-use roadsign_model::words;
+use roadsign_facts::{FileFacts, NameKey};
+use roadsign_model::{FileKey, words};
 use roadsign_topology::Broker;
 
 use super::Selector;
@@ -19,8 +19,8 @@ words! {
         Decorator = "decorator",
         /// A name that is read.
         Read = "read",
-        /// A store into a member; the value stored is `$0`.
-        Store = "store",
+        /// An assignment to a member; the value assigned is `$0`.
+        Assignment = "store",
         /// An object literal with these keys; the object is `$0`.
         Object = "object",
         /// A parameter that a framework fills by its name.
@@ -88,10 +88,46 @@ words! {
         Rewrite = "rewrite",
         /// The prefix of the properties that fill a class's fields.
         Properties = "properties",
-        /// What the call stores through the pointer that is its first argument.
+        /// What the call writes through the pointer that is its first argument.
         Fills = "fills",
         /// What the call evaluates to.
         Value = "value",
+    }
+}
+
+impl Slot {
+    /// The key under which statements in `file` are offered that set this on a framework's object.
+    /// A base or a prefix may be set anywhere in the service, and the rest only near its use.
+    pub fn settings_key(self, framework: &Framework, file: FileKey) -> NameKey {
+        let key = NameKey::of("set ").then(&framework.name).then(self.as_str());
+        let is_shared = matches!(self, Self::Base | Self::Prefix | Self::Rewrite);
+        if is_shared { key } else { NameKey(key.0 ^ u64::from(file.0) << 32) }
+    }
+
+    /// The key under which statements are offered that give this to all of a framework's objects.
+    pub fn defaults_key(self, framework: &Framework) -> NameKey {
+        NameKey::of("default ").then(&framework.name).then(self.as_str())
+    }
+}
+
+/// A kind of object that a rule makes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Kind {
+    /// The key of `<framework/name>`, by which patterns name it.
+    pub key: NameKey,
+    name: NameKey,
+}
+
+impl Kind {
+    /// The kind that a pattern writes as `<framework/name>`.
+    pub(super) fn written(text: &str) -> Self {
+        let name = text.trim_end_matches('>').rsplit('/').next().unwrap_or_default();
+        Self { key: NameKey::of(text), name: NameKey::of(name) }
+    }
+
+    /// Whether its framework calls it `name`.
+    pub fn is(self, name: &str) -> bool {
+        self.name == NameKey::of(name)
     }
 }
 
@@ -115,8 +151,8 @@ pub(crate) struct Rule {
     /// The names that it matches, with braces multiplied out and kinds as `<framework/kind>`.
     pub patterns: Vec<String>,
     pub action: Option<Action>,
-    /// The kind of object that results, as `<framework/kind>`.
-    pub returns: Option<String>,
+    /// The kind of object that results.
+    pub returns: Option<Kind>,
     /// It applies only in files that import a module whose name starts with one of these.
     pub imports: Vec<String>,
     /// It applies only in generated files.
@@ -148,11 +184,11 @@ impl Rule {
         self.action.is_none()
             && self.returns.is_none()
             && self.selector(Slot::Value).is_none()
-            && matches!(self.trigger, Trigger::Call | Trigger::Store)
+            && matches!(self.trigger, Trigger::Call | Trigger::Assignment)
             && self.slots.iter().any(changes)
     }
 
-    /// Whether the global phase must know of each place that matches.
+    /// Whether each place that matches is noted in its file's summary.
     pub fn is_noted(&self) -> bool {
         self.action.is_some() || self.is_setting() || self.selector(Slot::Callback).is_some()
     }

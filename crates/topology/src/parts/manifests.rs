@@ -32,6 +32,11 @@ pub(super) struct Candidate {
     pub(super) claims: Vec<Claim>,
 }
 
+/// Whether a source file makes a candidate of its folder or the one above.
+pub(super) fn is_a_marker(path: &str) -> bool {
+    matches!(paths::name(path), "setup.py" | "manage.py" | "__init__.py") && paths::depth(path) <= 2
+}
+
 pub(super) fn candidates(configs: &Configs<'_>, sources: &[&str]) -> BTreeMap<String, Candidate> {
     let mut found: BTreeMap<String, Candidate> = BTreeMap::new();
     for (path, syntax, document) in configs.all() {

@@ -16,7 +16,17 @@ use crate::configs::Configs;
 use crate::deployment::Workload;
 use crate::{PROJECT_FILE, ProjectConfig, ProjectError, paths};
 use manifests::Candidate;
+
 use placement::{Placer, is_below};
+
+/// Whether the parts can depend on this source file, and not only on its folder having sources.
+pub fn may_mark_a_service(path: &str) -> bool {
+    manifests::is_a_marker(path) || is_main_or_root(path)
+}
+
+fn is_main_or_root(path: &str) -> bool {
+    paths::name(path).split('.').next().is_some_and(|stem| roles::is_main(stem) || stem == "lib")
+}
 
 /// A part's position among the parts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

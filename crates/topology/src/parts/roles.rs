@@ -102,6 +102,11 @@ pub(super) fn by_place(folder: &str) -> Option<ServiceRole> {
     (has_word(TOOLING_WORDS) || folder.split('/').any(is_tooling)).then_some(ServiceRole::Tooling)
 }
 
+/// Whether a program starts from a file with this stem.
+pub(super) fn is_main(stem: &str) -> bool {
+    MAIN_FILES.contains(&stem) || stem.ends_with("Application")
+}
+
 /// What a part's files and users show of it.
 #[derive(Default, Clone, Copy)]
 struct Signs {
@@ -122,7 +127,7 @@ impl Parts {
                 continue;
             }
             let stems = || files.iter().filter_map(|path| paths::name(path).split('.').next());
-            let is_main = |stem: &str| MAIN_FILES.contains(&stem) || stem.ends_with("Application");
+
             signs[part].has_main |= stems().any(is_main);
             signs[part].has_library_root |= inside == "src" && stems().any(|stem| stem == "lib");
             signs[part].has_product |= !inside.is_empty();

@@ -1,107 +1,75 @@
-//! Finds the answers to a need: who calls a function, and where a class is made or extended.
+//! Who uses a declaration: the callers of a function, and where a class is made or extended.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
-use roadsign_link::{DeclRef, FileId, Parent, Space, Value as Denoted, is_test_path};
-use roadsign_model::{Edge, EdgeType, Language, NodeId};
+use roadsign_facts::semantics::Literals;
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, NameKey};
+use roadsign_link::{DeclRef, FileId, Parent, Space, Value as Resolved, is_test_path};
+use roadsign_model::{Edge, EdgeType};
 
-use crate::machine::{Assumption, Caller, Concrete, Machine, Need, Site, Value};
+use super::{Code, Site};
+use crate::reads;
 
-/// With more answers than this, a base URL or a router that stays in place is left unknown.
-const MOST_IN_PLACE: usize = 48;
 /// What a search of one file for calls counts as.
-const STEPS_PER_FILE: usize = 20;
-/// How many items of a list a loop is followed through.
-const MOST_ITEMS: usize = 512;
+const STEPS_PER_FILE: u64 = 20;
 
-impl<'a> Machine<'a> {
-    /// The assumptions that answer `need` for code at `site`. There is at least one.
-    ///
-    /// A test that calls a wrapper is a client of its own, but what a test passes to a constructor
-    /// says nothing about the product.
-    pub(super) fn answers(&mut self, need: Need, site: Site, moves: bool) -> Vec<Assumption> {
-        let owner = self.owner(site);
-        let takes_tests = moves || self.ev.is_test(owner);
-        let mut all = Vec::new();
-        let unseen = match need {
-            Need::Item { site, count } => {
-                return (0..count.min(MOST_ITEMS)).map(|at| Assumption::Item(site, at)).collect();
-            }
-            Need::Caller(function) if !moves && self.is_hub(&[function], takes_tests) => {
-                Assumption::Called(function, Caller::Unseen)
-            }
-            Need::Instance { class, .. } if !moves && self.is_made_widely(class, takes_tests) => {
-                Assumption::Is(class, Concrete::Unseen)
-            }
-            Need::Caller(function) => {
-                for &caller in self.callers(function).iter() {
-                    let (Caller::Direct(at) | Caller::Framework(at)) = caller else { continue };
-                    all.push((self.owner(at), Assumption::Called(function, caller)));
-                }
-                Assumption::Called(function, Caller::Unseen)
-            }
-            Need::Instance { class, .. } => {
-                let mut made = self.constructions(class);
-                if !moves {
-                    self.keep_one_plain(class, &mut made, takes_tests);
-                }
-                for at in made {
-                    all.push((self.owner(at), Assumption::Is(class, Concrete::Built(at))));
-                }
-                let subclasses = self.subclasses(class).into_iter();
-                all.extend(
-                    subclasses.map(|it| (it, Assumption::Is(class, Concrete::Subclass(it)))),
-                );
-                Assumption::Is(class, Concrete::Unseen)
-            }
-        };
-        all.retain(|&(owner, _)| takes_tests || !self.ev.is_test(owner));
-        if all.is_empty() || !moves && all.len() > MOST_IN_PLACE {
-            return vec![unseen];
-        }
-        all.into_iter().map(|(_, assumption)| assumption).collect()
+/// Who calls a function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Caller {
+    /// The call at this site.
+    Direct(Site),
+    /// The framework that it is handed to at this site.
+    Framework(Site),
+    /// Nobody in the repository.
+    Unseen,
+}
+
+impl Code<'_> {
+    /// The key under which a call is offered that reaches `function` as a value.
+    pub fn called_as_a_value(&mut self, function: DeclRef) -> NameKey {
+        reads::about_node("called", self.id_of(function))
     }
 
-    /// Instances that are made with no arguments are alike, so one stands for them all. Those of
-    /// a library's router are not: each may be mounted elsewhere.
-    fn keep_one_plain(&mut self, class: DeclRef, made: &mut Vec<Site>, takes_tests: bool) {
-        if !self.library_bases(class).is_empty() {
-            return;
-        }
-        let mut has_one = false;
-        made.retain(|&site| {
-            let owner = self.owner(site);
-            let is_plain = matches!(self.expr(site), Expr::Call(_, given) | Expr::New(_, given) if self.facts(site.file).list(given).is_empty());
-            let counts = is_plain && (takes_tests || !self.ev.is_test(owner));
-            !counts || !std::mem::replace(&mut has_one, true)
-        });
+    /// The key under which a call is offered that hands `function` to a framework.
+    pub fn handed_over(&mut self, function: DeclRef) -> NameKey {
+        reads::about_node("handed", self.id_of(function))
     }
 
-    /// Whether the graph alone shows more answers than are taken in place, so that no file need
-    /// be opened to count them.
-    fn is_hub(&mut self, targets: &[DeclRef], takes_tests: bool) -> bool {
-        let types = [EdgeType::Calls, EdgeType::Extends, EdgeType::Implements];
-        let (lines, world) = (self.lines_into(targets, &types), self.world);
+    /// The callers that the graph does not know, because the function reaches them as a value.
+    pub fn indirect_callers(&mut self, function: DeclRef) -> Vec<Caller> {
+        let (called, handed) = (self.called_as_a_value(function), self.handed_over(function));
+        let direct = self.offered_sites(called).map(Caller::Direct);
+        direct.chain(self.offered_sites(handed).map(Caller::Framework)).collect()
+    }
+
+    /// How many lines call, extend or implement one of `targets`. It opens no file.
+    pub fn count_uses(&mut self, targets: &[DeclRef], with_tests: bool) -> usize {
+        let lines =
+            self.lines_into(targets, &[EdgeType::Calls, EdgeType::Extends, EdgeType::Implements]);
         let counted =
-            lines.iter().filter(|(file, _)| takes_tests || !is_test_path(world.path(**file)));
-        counted.map(|(_, lines)| lines.len()).sum::<usize>() > MOST_IN_PLACE
+            lines.iter().filter(|(file, _)| with_tests || !is_test_path(self.path(**file)));
+        counted.map(|(_, lines)| lines.len()).sum()
     }
 
-    fn is_made_widely(&mut self, class: DeclRef, takes_tests: bool) -> bool {
-        let mut targets = self.constructors(class);
-        targets.push(class);
-        self.is_hub(&targets, takes_tests)
+    /// The edges of some types that reach one of `targets`.
+    pub fn edges_into(&mut self, targets: &[DeclRef], types: &[EdgeType]) -> Vec<Edge> {
+        let mut all = Vec::new();
+        for &target in targets {
+            let Some(id) = self.ev.node_id(target) else { continue };
+            types.iter().for_each(|&edge_type| self.ev.record(reads::edges_into(id, edge_type)));
+            all.extend(self.world.edges_into(id).iter().filter(|it| types.contains(&it.edge_type)));
+        }
+        all
     }
 
     /// Every call that can reach `function`, other than its own.
     pub fn callers(&mut self, function: DeclRef) -> Rc<[Caller]> {
-        if let Some(known) = self.known_callers.get(&function) {
+        if let Some(known) = self.callers.get(&function) {
             return Rc::clone(known);
         }
         let all: Rc<[Caller]> = self.find_callers(function).into();
-        self.known_callers.insert(function, Rc::clone(&all));
+        self.callers.insert(function, Rc::clone(&all));
         all
     }
 
@@ -113,8 +81,8 @@ impl<'a> Machine<'a> {
         }
         if self.ev.node_id(function).is_none() && !self.is_only_handed_over(function) {
             let module = DeclRef::module(function.file);
-            let is_exported = self.container(function) == module
-                && self.facts(function.file).language.is_script();
+            let is_exported =
+                self.container(function) == module && self.semantics(function.file).default_exports;
             let importers = if is_exported {
                 self.lines_into(&[module], &[EdgeType::Imports])
             } else {
@@ -129,7 +97,12 @@ impl<'a> Machine<'a> {
             !self.enclosing(owner).any(|each| each == function)
         });
         let mut all: Vec<_> = sites.into_iter().map(Caller::Direct).collect();
-        all.extend(self.world.tables.indirect_callers.get(&function).into_iter().flatten());
+        for caller in self.indirect_callers(function) {
+            if let Caller::Direct(site) | Caller::Framework(site) = caller {
+                self.visit(site);
+            }
+            all.push(caller);
+        }
         all.sort_unstable();
         all.dedup();
         all
@@ -166,18 +139,9 @@ impl<'a> Machine<'a> {
                 all.extend(inherited.into_iter().filter(|&it| self.arity(it) == arity));
             }
         }
-        let (id, world) = (self.ev.node_id(function), self.world);
-        let implemented = id.iter().flat_map(|&id| world.implemented_by(id));
-        all.extend(implemented.filter_map(|&method| self.ev.decl_of(method)));
-        all
-    }
-
-    fn edges_into(&mut self, targets: &[DeclRef], types: &[EdgeType]) -> Vec<Edge> {
-        let ids: Vec<NodeId> =
-            targets.iter().filter_map(|&target| self.ev.node_id(target)).collect();
-        let mut all = Vec::new();
-        for id in ids {
-            all.extend(self.incoming(id).iter().filter(|it| types.contains(&it.edge_type)));
+        if let Some(id) = self.ev.node_id(function) {
+            self.ev.record(reads::implemented_by(id));
+            all.extend(self.world.implemented_by(id).filter_map(|method| self.ev.decl_of(method)));
         }
         all
     }
@@ -194,13 +158,14 @@ impl<'a> Machine<'a> {
                 lines.entry(file).or_default().push(edge.line);
             }
         }
+        lines.values_mut().for_each(|lines| lines.sort_unstable());
         lines
     }
 
     /// The calls and struct literals of `file` whose callee or type is named on one of `lines`.
     fn calls_on(&mut self, file: FileId, lines: Option<&[u32]>) -> Vec<Site> {
         let facts = if lines.is_some() { self.facts(file) } else { self.ev.facts(file) };
-        self.charge(STEPS_PER_FILE);
+        self.search_steps += STEPS_PER_FILE;
         let is_wanted = |&(_, expr): &(ExprId, Expr)| {
             let (Expr::Call(mut head, _) | Expr::New(mut head, _) | Expr::Object(mut head, _)) =
                 expr
@@ -210,7 +175,8 @@ impl<'a> Machine<'a> {
             while let Expr::Generic(base, _) = facts.expr(head) {
                 head = base;
             }
-            head != ExprId::NONE && lines.is_none_or(|lines| lines.contains(&facts.line(head)))
+            head != ExprId::NONE
+                && lines.is_none_or(|lines| lines.binary_search(&facts.line(head)).is_ok())
         };
         let found = facts.all_exprs().filter(is_wanted).map(|(expr, _)| Site { file, expr });
         found.inspect(|&site| self.visit(site)).collect()
@@ -223,11 +189,11 @@ impl<'a> Machine<'a> {
         names: &[DeclRef],
     ) -> Vec<Site> {
         let mut sites = self.calls_on(file, lines);
-        self.charge(sites.len());
+        self.search_steps += sites.len() as u64;
         sites.retain(|site| {
             let callee = self.ev.callee(file, site.expr);
             match callee.function {
-                Denoted::Function(function, _) if names.contains(&function) => true,
+                Resolved::Function(function, _) if names.contains(&function) => true,
                 _ => lines.is_some() && callee.target.is_some_and(|it| names.contains(&it)),
             }
         });
@@ -235,12 +201,12 @@ impl<'a> Machine<'a> {
     }
 
     /// The places that make an instance of exactly `class`.
-    fn constructions(&mut self, class: DeclRef) -> Vec<Site> {
-        if let Some(known) = self.known_constructions.get(&class) {
+    pub fn constructions(&mut self, class: DeclRef) -> Vec<Site> {
+        if let Some(known) = self.constructions.get(&class) {
             return known.clone();
         }
         let all = self.find_constructions(class);
-        self.known_constructions.insert(class, all.clone());
+        self.constructions.insert(class, all.clone());
         all
     }
 
@@ -250,28 +216,35 @@ impl<'a> Machine<'a> {
         targets.extend(constructors.find(|all| !all.is_empty()).unwrap_or_default());
         let mut sites = Vec::new();
         // Only a struct literal makes an instance by naming its type.
-        let types: &[_] = match self.language(class.file) {
-            Language::Go | Language::Rust => &[EdgeType::Calls, EdgeType::References],
+        let types: &[_] = match self.semantics(class.file).literals {
+            Literals::Structs => &[EdgeType::Calls, EdgeType::References],
             _ => &[EdgeType::Calls],
         };
         for (file, lines) in self.lines_into(&targets, types) {
             sites.extend(self.calls_on(file, Some(&lines)));
         }
-        // Rust's `Self { .. }` names no symbol.
-        if self.language(class.file) == Language::Rust {
+        // `Self { .. }` names no symbol.
+        if self.semantics(class.file).self_names_the_type {
             sites.extend(self.calls_on(class.file, None));
             sites.sort_unstable();
             sites.dedup();
         }
         sites.retain(|&site| {
             let callee = match self.expr(site) {
-                Expr::Object(..) => return matches!(self.callee(site, &None), Value::Class(it) if it == class),
+                Expr::Object(..) => return self.struct_class(site) == Some(class),
                 _ => self.ev.callee(site.file, site.expr).meaning.unwrap_or_default().value,
             };
             let is_chained = matches!(self.expr(site), Expr::Call(head, _) if matches!(self.expr(site.at(head)), Expr::Super(_) | Expr::This(_)));
-            callee == Denoted::Type(class) && !is_chained
+            callee == Resolved::Type(class) && !is_chained
         });
         sites
+    }
+
+    /// The type of the repository that the struct literal at `site` has.
+    pub fn struct_class(&mut self, site: Site) -> Option<DeclRef> {
+        let instance = self.ev.evaluate(site.file, site.expr).value;
+        let Resolved::Instance(class, _) = self.ev.bound_of(instance) else { return None };
+        (self.semantics(site.file).literals == Literals::Structs).then_some(class)
     }
 
     /// The types that name `class` as a base.

@@ -1,0 +1,168 @@
+//! Lays what the global phase gives over each file's own graph.
+//!
+//! The store holds the two merged. A file with an overlay also keeps its plain graph on a shelf.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use roadsign_link::{Evaluator, InlineHandler, link_file};
+use roadsign_model::{Edge, FileKey, Fragment, Node, NodeKind};
+use roadsign_services::Assembled;
+use roadsign_store::{Shelf, fingerprint};
+use serde::{Deserialize, Serialize};
+
+use super::edges::{Implicit, leaving};
+use crate::Result;
+use crate::panics::guarded;
+use crate::update::Update;
+use crate::update::facts::Facts;
+
+/// What the service analysis adds to one file.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Overlay {
+    handlers: Vec<InlineHandler>,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+/// A file's overlay, and its graph with neither that nor the implicit edges.
+type Layers = (Overlay, Fragment);
+
+/// The files that have an [`Overlay`], sorted.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Overlaid(Vec<Mark>);
+
+/// What is known of an overlay without loading it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Mark {
+    file: FileKey,
+    hash: u64,
+    changes_symbols: bool,
+}
+
+impl Overlaid {
+    fn of(overlays: &BTreeMap<FileKey, Overlay>) -> Result<Self> {
+        let mark = |(&file, overlay): (_, &Overlay)| {
+            let changes_symbols = !overlay.handlers.is_empty()
+                || overlay.edges.iter().any(|edge| edge.to.kind() == NodeKind::Symbol);
+            Ok(Mark { file, hash: fingerprint(overlay)?, changes_symbols })
+        };
+        overlays.iter().map(mark).collect::<Result<_>>().map(Self)
+    }
+
+    fn mark(&self, file: FileKey) -> Option<Mark> {
+        self.0.binary_search_by_key(&file, |mark| mark.file).ok().map(|at| self.0[at])
+    }
+
+    /// Whether a file's overlay makes any difference to the edges that reach symbols.
+    pub fn changes_symbols(&self, file: FileKey) -> bool {
+        self.mark(file).is_some_and(|mark| mark.changes_symbols)
+    }
+}
+
+fn by_file(assembled: Assembled) -> BTreeMap<FileKey, Overlay> {
+    let mut overlays = BTreeMap::<_, Overlay>::new();
+    for (file, handler) in assembled.handlers {
+        overlays.entry(file).or_default().handlers.push(handler);
+    }
+    for node in assembled.nodes {
+        overlays.entry(node.id.file()).or_default().nodes.push(node);
+    }
+    for edge in assembled.edges {
+        overlays.entry(edge.from.file()).or_default().edges.push(edge);
+    }
+    overlays
+}
+
+impl Update<'_> {
+    /// A file's graph as linking last gave it, unless this update has linked it.
+    pub(in crate::update) fn plain_graph(&self, file: FileKey) -> Result<Fragment> {
+        match self.transaction.shelves().load::<Layers>(Shelf::Overlays, file.0.into())? {
+            Some((_, plain)) => Ok(plain),
+            None => Ok(self.transaction.graph(file)?),
+        }
+    }
+
+    /// Sees that every file has its overlay: a new one if there is an assembly, or else its last.
+    pub(super) fn lay_overlays(
+        &self,
+        facts: &Facts<'_>,
+        assembled: Option<Assembled>,
+        implicit: &Implicit,
+        relinked: &[FileKey],
+        overlaid: &mut Overlaid,
+    ) -> Result<()> {
+        let has_overlay = |&file: &FileKey| {
+            overlaid.mark(file).is_some() || !leaving(&implicit.new, file).is_empty()
+        };
+        let mut files: BTreeSet<_> = relinked.iter().copied().filter(has_overlay).collect();
+        if implicit.old != implicit.new {
+            let sources = [&implicit.old, &implicit.new].into_iter().flat_map(|edges| {
+                edges
+                    .chunk_by(|one, next| one.from.file() == next.from.file())
+                    .map(|it| it[0].from.file())
+            });
+            files.extend(
+                sources
+                    .filter(|&file| leaving(&implicit.old, file) != leaving(&implicit.new, file)),
+            );
+        }
+        let mut overlays = assembled.map(by_file);
+        if let Some(overlays) = &overlays {
+            let old = std::mem::replace(overlaid, Overlaid::of(overlays)?);
+            let either = old.0.iter().chain(&overlaid.0).map(|mark| mark.file);
+            files.extend(either.filter(|&file| old.mark(file) != overlaid.mark(file)));
+        }
+        files.retain(|&file| facts.layout.id_of(file).is_some());
+        let mut take = |file| overlays.as_mut().map(|all| all.remove(&file).unwrap_or_default());
+        let tasks: Vec<_> = files.into_iter().map(|file| (file, take(file))).collect();
+        tasks.into_par_iter().with_max_len(4).try_for_each(|(file, new)| {
+            let shelves = self.transaction.shelves();
+            let stored = if self.is_first() {
+                None
+            } else {
+                shelves.load::<Layers>(Shelf::Overlays, file.0.into())?
+            };
+            let (old, plain) = stored.unzip();
+            let plain = match plain.filter(|_| relinked.binary_search(&file).is_err()) {
+                Some(plain) => plain,
+                None => self.transaction.graph(file)?,
+            };
+            self.lay_over(
+                facts,
+                file,
+                (new.or(old).unwrap_or_default(), plain),
+                leaving(&implicit.new, file),
+            )
+        })
+    }
+
+    /// Stores a file's plain graph with an overlay and its implicit edges on it.
+    fn lay_over(
+        &self,
+        facts: &Facts<'_>,
+        file: FileKey,
+        layers: Layers,
+        implicit: &[Edge],
+    ) -> Result<()> {
+        let is_plain = layers.0 == Overlay::default() && implicit.is_empty();
+        self.transaction.shelves().set(
+            Shelf::Overlays,
+            file.0.into(),
+            (!is_plain).then_some(&layers),
+        )?;
+        let (overlay, plain) = layers;
+        let with_handlers =
+            facts.layout.id_of(file).filter(|_| !overlay.handlers.is_empty()).and_then(|id| {
+                guarded(|| {
+                    link_file(&mut Evaluator::new(facts.layout, facts), id, &overlay.handlers)
+                })
+                .ok()
+            });
+        let mut merged = with_handlers.map_or(plain, |linked| linked.fragment);
+        merged.nodes.extend(overlay.nodes);
+        merged.edges.extend(overlay.edges.iter().chain(implicit));
+        merged.edges.sort();
+        Ok(self.transaction.put_graph(file, &merged)?)
+    }
+}

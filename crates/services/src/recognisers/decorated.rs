@@ -1,0 +1,225 @@
+//! Decorated methods, which take their prefix, queue or service from their class's decorators and
+//! pass their mapping on to the methods that override them: Spring, JAX-RS, Feign and NestJS.
+
+use std::rc::Rc;
+
+use roadsign_facts::semantics::{Decorators, Injection};
+use roadsign_facts::{DeclKind, NameKey};
+use roadsign_link::{DeclRef, FileId, Space};
+
+use super::Recogniser;
+use super::openapi::read_operations;
+use super::streams::read_stream_function;
+use crate::explore::explore;
+use crate::explore::read_applied;
+use crate::explore::requests::read_request;
+use crate::explore::routes::read_route;
+use crate::explore::{Reading, Subject};
+use crate::finding::Finding;
+use crate::machine::outside::BEANS;
+use crate::machine::{Applied, Machine, Origin, Site};
+use crate::rules::{Action, Slot};
+use crate::summary::{Scan, Spot};
+
+/// How many types below a decorated one are looked at.
+const MOST_DESCENDANTS: usize = 256;
+
+pub(super) struct Decorated;
+
+impl Recogniser for Decorated {
+    fn notice(&self, scan: &mut Scan<'_, '_>) {
+        let facts = scan.facts;
+        for (id, decl) in facts.all_decls() {
+            let written = facts.list(decl.decorators);
+            if facts.symbol(id).is_some() && written.iter().any(|&it| scan.is_decorator(id, it)) {
+                scan.note(Spot::Declaration(id));
+                if facts.semantics().injection == Injection::ByType {
+                    scan.note_for_survey(Spot::Declaration(id));
+                }
+            }
+        }
+    }
+
+    fn survey(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<NameKey> {
+        let all = spot.declaration(file).map(|at| machine.decorations(at)).unwrap_or_default();
+        Vec::from_iter(
+            all.iter().any(|each| each.rule.action == Some(Action::Bean)).then_some(BEANS),
+        )
+    }
+
+    fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding> {
+        spot.declaration(file).map_or_else(Vec::new, |at| read_decorated(machine, at))
+    }
+}
+
+/// All that the decorators of a function, a method or a class say.
+fn read_decorated(machine: &mut Machine<'_>, at: DeclRef) -> Vec<Finding> {
+    let (facts, class) = (machine.code.facts(at.file), machine.code.class_of(at));
+    let mut reading = Reading::default();
+    match class {
+        Some(class) if class == at => read_class(machine, class, &mut reading),
+        Some(class)
+            if matches!(
+                facts.semantics().decorators,
+                Some(Decorators::Annotations | Decorators::Factories)
+            ) =>
+        {
+            read_method(machine, at, class, &mut reading);
+        }
+        _ => {
+            for &expr in facts.list(facts.decl(at.decl).decorators) {
+                reading
+                    .findings
+                    .extend(explore(machine, Subject::Decorator(at, Site { file: at.file, expr })));
+            }
+        }
+    }
+    reading.findings
+}
+
+fn read_class(machine: &mut Machine<'_>, class: DeclRef, reading: &mut Reading) {
+    let decorations = machine.decorations(class);
+    if is_controller(machine, class) {
+        reading.findings.extend(read_operations(machine, class, &decorations));
+    }
+    for applied in decorations {
+        let place = machine.code.place(applied.site);
+        match applied.rule.action {
+            // These say what the methods are.
+            Some(Action::Client) => {}
+            Some(Action::Listener) if applied.rule.selector(Slot::Handler).is_none() => {}
+            _ => read_applied(machine, &applied, place, reading),
+        }
+    }
+}
+
+fn read_method(machine: &mut Machine<'_>, method: DeclRef, class: DeclRef, reading: &mut Reading) {
+    let (acting, modifying): (Vec<_>, Vec<_>) =
+        machine.decorations(method).into_iter().partition(|each| each.rule.action.is_some());
+    for applied in acting {
+        if applied.rule.action == Some(Action::Bean) {
+            reading.findings.extend(read_stream_function(machine, method));
+            continue;
+        }
+        let is_mapping = matches!(applied.rule.action, Some(Action::Route | Action::Client));
+        let owners = if is_mapping { with_descendants(machine, class) } else { vec![class] };
+        for owner in owners {
+            let mut applied = within_class(machine, &applied, &modifying, owner);
+            read_owned(machine, &mut applied, method, owner, reading);
+        }
+    }
+}
+
+/// `applied` with the method's other decorators and then `owner`'s as the objects before it.
+fn within_class<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    others: &[Applied<'a>],
+    owner: DeclRef,
+) -> Applied<'a> {
+    let mut chain = others.to_vec();
+    for class in machine.code.lineage(owner) {
+        chain.extend(machine.decorations(class));
+    }
+    // A controller that implements a client's interface serves its paths, without its base.
+    if is_controller(machine, owner) {
+        chain.retain(|each| each.rule.action != Some(Action::Client));
+    }
+    let parent = chain.into_iter().rev().fold(None, |parent, each| {
+        Some(Rc::new(Applied { parent, origin: Origin::Declared(owner), ..each }))
+    });
+    Applied { parent: applied.parent.clone().or(parent), ..applied.clone() }
+}
+
+/// Reads the mapping of `method` as the type `owner` has it.
+fn read_owned<'a>(
+    machine: &mut Machine<'a>,
+    applied: &mut Applied<'a>,
+    method: DeclRef,
+    owner: DeclRef,
+    reading: &mut Reading,
+) {
+    machine.assume(owner.file, &[]);
+    let is_client = |each: &&Applied| each.rule.action == Some(Action::Client);
+    let declaring = applied.lineage().filter(is_client).last().cloned();
+    let is_class = machine.code.decl(owner).kind == DeclKind::Class;
+    match (applied.rule.action, declaring.filter(|_| !is_controller(machine, owner))) {
+        (_, Some(declaring)) => {
+            let is_own =
+                declaring.decorated == Some(owner) || machine.code.class_of(method) == Some(owner);
+            if is_own && !is_class {
+                let (place, first) = (machine.code.place_of(method), reading.findings.len());
+                read_request(machine, applied, place, reading);
+                for finding in &mut reading.findings[first..] {
+                    if let Finding::Sender(sender) = finding {
+                        sender.framework.clone_from(&declaring.rule.framework.name);
+                    }
+                }
+            }
+        }
+        (Some(Action::Route | Action::Client), None) => {
+            let is_served = is_class && is_served(machine, owner);
+            let Some(handler) = implementation(machine, method, owner).filter(|_| is_served) else {
+                return;
+            };
+            let place = match (machine.code.class_of(handler) == Some(owner), handler == method) {
+                (true, true) => machine.code.place(applied.site),
+                (true, false) => machine.code.place_of(handler),
+                (false, _) => machine.code.place_of(owner),
+            };
+            applied.decorated = Some(handler);
+            read_route(machine, applied, place, reading);
+        }
+        _ => {
+            let place = machine.code.place(applied.site);
+            read_applied(machine, applied, place, reading);
+        }
+    }
+}
+
+/// Whether a class serves requests itself: a base class does only where it is marked to.
+fn is_served(machine: &mut Machine<'_>, class: DeclRef) -> bool {
+    is_controller(machine, class) || with_descendants(machine, class).len() == 1
+}
+
+fn is_controller(machine: &mut Machine<'_>, class: DeclRef) -> bool {
+    machine.decorations(class).iter().any(|each| each.path.last_name().ends_with("Controller"))
+}
+
+/// What runs when `method` is called on `owner`, unless that has a mapping of its own.
+fn implementation(machine: &mut Machine<'_>, method: DeclRef, owner: DeclRef) -> Option<DeclRef> {
+    let (name, arity) = (machine.code.name_of(method), machine.code.arity(method));
+    let semantics = machine.code.semantics(method.file);
+    let mut nearest = None;
+    for class in machine.code.lineage(owner) {
+        let members = machine.code.own_members(class, name, Space::Call);
+        if members.contains(&method) {
+            return nearest.or(Some(method));
+        }
+        if let Some(member) = members
+            .into_iter()
+            .find(|&it| !semantics.overloads_by_parameters || machine.code.arity(it) == arity)
+        {
+            let is_mapped = machine.decorations(member).iter().any(|it| it.rule.action.is_some());
+            // A decorator that is run belongs to its function, so an override has none.
+            if is_mapped || !semantics.has_annotations() {
+                return None;
+            }
+            nearest = nearest.or(Some(member));
+        }
+    }
+    nearest.or(Some(method))
+}
+
+fn with_descendants(machine: &mut Machine<'_>, class: DeclRef) -> Vec<DeclRef> {
+    let (mut all, mut done) = (vec![class], 0);
+    while done < all.len().min(MOST_DESCENDANTS) {
+        for subclass in machine.code.subclasses(all[done]) {
+            if !all.contains(&subclass) && !machine.code.is_test(subclass) {
+                all.push(subclass);
+            }
+        }
+        done += 1;
+    }
+    all
+}

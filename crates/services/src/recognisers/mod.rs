@@ -1,0 +1,39 @@
+//! What finds routes and senders. Most frameworks are rules, which [`Ruled`] and [`Decorated`]
+//! apply. What a rule cannot say is a recogniser of its own, and a line in [`RECOGNISERS`].
+
+mod candidates;
+mod decorated;
+mod file_routes;
+pub(crate) mod grpc;
+mod openapi;
+mod ruled;
+pub(crate) mod stated;
+mod streams;
+
+use decorated::Decorated;
+use file_routes::FileRoutes;
+use grpc::Grpc;
+use roadsign_facts::NameKey;
+use roadsign_link::FileId;
+use ruled::Ruled;
+
+use crate::finding::Finding;
+use crate::machine::Machine;
+use crate::summary::{Scan, Spot};
+
+pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[&Ruled, &Decorated, &Grpc, &FileRoutes];
+
+/// A recogniser has no state. It reads the repository through `machine.code` and asks the machine
+/// for values, and both record what they read, so its results stay fresh with no work of its own.
+pub(crate) trait Recogniser: Sync {
+    /// Notes the spots of a file that may concern it, and offers those that others must find.
+    fn notice(&self, scan: &mut Scan<'_, '_>);
+
+    /// The keys to offer a spot under, where it takes evaluation to know them.
+    fn survey(&self, _: &mut Machine<'_>, _: FileId, _: Spot) -> Vec<NameKey> {
+        Vec::new()
+    }
+
+    /// What a noted spot says.
+    fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding>;
+}

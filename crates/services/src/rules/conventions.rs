@@ -1,0 +1,112 @@
+//! What a language's frameworks do by convention, from `grammars/<language>/conventions.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+/// One language's tables.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Conventions {
+    pub file_routing: Vec<FileRouting>,
+    pub resources: Resources,
+    pub views: Views,
+    /// The modules that hold a service's settings, as the ends of their paths without the
+    /// extension, in which a final `*` is any name. Each list holds more general ones than the next.
+    pub settings_modules: Vec<Vec<String>>,
+    /// The library classes whose subclasses' fields the environment fills.
+    pub settings_classes: Vec<String>,
+    /// The last names of library functions and types that hand back what the project put in.
+    pub holders: Vec<String>,
+}
+
+/// A framework whose routes are files.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FileRouting {
+    pub framework: String,
+    /// A project uses it if one of its files imports one of these packages...
+    pub packages: Vec<String>,
+    /// ...or has one of these names before its extension.
+    pub config_files: Vec<String>,
+    /// A folder that may stand between the project's and those of its routes.
+    pub source_folder: String,
+    /// A folder whose name starts with one of these adds nothing to the path.
+    pub silent_folders: Vec<String>,
+    /// The first that fits a file counts.
+    pub routes: Vec<FileRoute>,
+}
+
+/// One kind of file that is a route.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FileRoute {
+    /// The folder that stands for the root path.
+    pub folder: String,
+    /// What the path below that folder starts with.
+    #[serde(default)]
+    pub below: String,
+    /// The name of a file that stands for its own folder.
+    pub index: String,
+    /// Whether any other file is a route too, and adds its name to the path.
+    #[serde(default)]
+    pub any_name: bool,
+    /// A file whose name starts with this is no route.
+    pub hidden: Option<String>,
+    /// Each exported name that handles requests, with its verb.
+    pub exports: Vec<(String, String)>,
+}
+
+/// The routes that a router makes for a class of standard actions.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resources {
+    pub actions: Vec<ResourceAction>,
+    /// What follows the resource's name in that of a route for all items, and for one.
+    pub route_names: [String; 2],
+    /// The members that may name the parameter for one item, and its name otherwise.
+    pub parameter_members: Vec<String>,
+    pub parameter: String,
+    /// The keywords of a further action's decorator that say whether it is for one item, and
+    /// what its route is called.
+    pub item_keyword: String,
+    pub name_keyword: String,
+    /// The library bases that supply actions, each with their words.
+    pub bases: BTreeMap<String, Vec<String>>,
+    /// A library base whose name ends so supplies the actions whose words are in its name.
+    pub base_endings: Vec<String>,
+}
+
+/// One standard action.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ResourceAction {
+    /// The name of its method.
+    pub method: String,
+    pub verb: String,
+    /// Whether it is about one item.
+    pub item: bool,
+    /// What library bases call it.
+    pub word: String,
+}
+
+/// Classes that have a method for each verb.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Views {
+    /// The methods that take every verb.
+    pub dispatchers: Vec<String>,
+    /// What the names of the library's view classes end with.
+    pub base_ending: String,
+    /// The verbs that some of those answer by themselves.
+    pub bases: BTreeMap<String, Vec<String>>,
+}
+
+impl Resources {
+    /// Whether a library base of this name supplies `action`.
+    pub fn is_supplied_by(&self, base: &str, action: &ResourceAction) -> bool {
+        self.bases.get(base).is_some_and(|words| words.contains(&action.word))
+            || self.base_endings.iter().any(|ending| base.ends_with(ending))
+                && base.to_ascii_lowercase().contains(&action.word)
+    }
+}
