@@ -26,7 +26,9 @@ Place = tuple[str, int]
 HERE = Path(__file__).parent
 # The first call for each kind of question. The subject goes last.
 OPENINGS = {
-    "callers": ["neighbors", "--direction", "in", "--edge-types", "CALLS"],
+    "callers": ["callers"],
+    "rename": ["uses"],
+    "text": ["search", "--exact"],
     "handler": ["describe"],
     "reach": ["trace"],
     "impact": ["impact"],
@@ -34,10 +36,15 @@ OPENINGS = {
 }
 MOST_CALLS = 3
 FIRST_HITS = 5
-# The baseline searches source files only, and its output is cut where roadsign's is.
+# The baseline's output is cut where roadsign's is, unless the whole list is wanted.
 SOURCE = "*.{py,ts,tsx,js,jsx,java,go,rs}"
 LONGEST_OUTPUT = 8000
-READ_LINES = 100
+# What a capable user of ripgrep looks at: the lines after each hit, and then the lines before and
+# after each answer. Where the hits' own lines are the answer, nothing more is read.
+CONTEXT = {"handler": 2}
+READS = {"reach": (0, 20), "impact": (8, 0), "where": (0, 20)}
+# These ask for a whole list, so a line too many is as wrong as one too few.
+LISTS = ("callers", "rename", "text")
 
 
 @dataclass
@@ -75,11 +82,11 @@ class Repository:
         return self.run(self.binary, *args)
 
     def grep(self, *args: str) -> bytes:
-        return self.run("rg", "--no-config", "--sort", "path", "--glob", SOURCE, *args, ".")
+        return self.run("rg", "--no-config", "--sort", "path", *args, ".")
 
 
 @cache
-def source_files(repository: Repository) -> list[str]:
+def files_of(repository: Repository) -> list[str]:
     return [path.removeprefix("./") for path in repository.grep("--files").decode().splitlines()]
 
 
@@ -88,7 +95,7 @@ def places(repository: Repository, answers: str) -> set[Place]:
     found: set[Place] = set()
     for answer in answers.split():
         end, _, lines = answer.rpartition(":")
-        files = [path for path in source_files(repository) if f"/{path}".endswith(f"/{end}")]
+        files = [path for path in files_of(repository) if f"/{path}".endswith(f"/{end}")]
         if len(files) != 1:
             sys.exit(
                 f"{len(files)} files of {repository.root} end in {end}: is it the right commit?"
@@ -104,14 +111,22 @@ def covers(node: Record, place: Place) -> bool:
     return spans and (is_symbol or is_sender)
 
 
+def lines_of(result: Record) -> set[Place]:
+    """The lines that one row of a list shows."""
+    if "edge" in result:
+        lines = [result["edge"]["line"], *result.get("also_at", [])]
+    else:
+        lines = [quote["line"] for quote in result.get("lines", [result])]
+    return {(result["file"], line) for line in lines}
+
+
+def is_listed(results: list[Record], possible: list[Record], expected: set[Place]) -> bool:
+    """Every result is labelled, and every labelled line is a result or is shown as possible."""
+    certain = {place for result in results for place in lines_of(result)}
+    return certain <= expected <= certain.union(*map(lines_of, possible))
+
+
 def is_right(kind: str, results: list[Record], expected: set[Place]) -> bool:
-    if kind == "callers":
-        sites = {
-            (caller["file"], line)
-            for caller in results
-            for line in [caller["edge"]["line"], *caller.get("also_at", [])]
-        }
-        return sites == expected
     if kind == "where":
         return any(covers(hit, place) for hit in results[:FIRST_HITS] for place in expected)
     if kind == "handler":
@@ -129,6 +144,7 @@ def ask_roadsign(
     """Pays for the text that an agent reads, and judges the same page as JSON."""
     cost, offset = Cost(), 0
     results: list[Record] = []
+    possible: list[Record] = []
     while cost.calls < MOST_CALLS:
         call = [*OPENINGS[kind], *(["--offset", str(offset)] if offset else []), subject]
         cost.add(len(repository.ask(*call)))
@@ -137,7 +153,10 @@ def ask_roadsign(
             subject = answer["results"][0]["id"]
             continue
         results += answer.get("results", answer.get("related", []))
-        if is_right(kind, results, expected):
+        possible += answer.get("possible", [])
+        if kind in LISTS and "next" not in answer:
+            return is_listed(results, possible, expected), cost
+        if kind not in LISTS and is_right(kind, results, expected):
             return True, cost
         if kind in ("where", "handler") or "next" not in answer:
             break
@@ -146,21 +165,27 @@ def ask_roadsign(
 
 
 def ask_ripgrep(
-    repository: Repository, patterns: list[str], expected: set[Place]
+    repository: Repository, kind: str, patterns: list[str], expected: set[Place]
 ) -> tuple[Cost, Cost]:
     """The cost of the searches alone, and with the reads. The baseline never takes a wrong turn."""
     searches = Cost()
+    form = ["--line-number", "--heading", "--max-columns=200", f"-A{CONTEXT.get(kind, 0)}"]
+    # A rename and a text must be looked for in every file, and the rest in source alone.
+    files = [] if kind in ("rename", "text") else ["--glob", SOURCE]
     for pattern in patterns:
-        found = repository.grep("--line-number", "--heading", "--max-columns", "200", "-e", pattern)
-        searches.add(min(len(found), LONGEST_OUTPUT))
+        size = len(repository.grep(*form, *files, "-e", pattern))
+        searches.add(size if kind in LISTS else min(size, LONGEST_OUTPUT))
     total = Cost(searches.calls, searches.size)
-    wanted: dict[str, set[int]] = defaultdict(set)
-    for file, line in expected:
-        first = max(1, line - READ_LINES // 2)
-        wanted[file].update(range(first, first + READ_LINES))
-    for file, numbers in wanted.items():
-        lines = (repository.root / file).read_bytes().splitlines(keepends=True)
-        total.add(sum(len(line) for number, line in enumerate(lines, 1) if number in numbers))
+    if kind in READS:
+        before, after = READS[kind]
+        wanted: dict[str, set[int]] = defaultdict(set)
+        for file, line in expected:
+            wanted[file].update(range(line - before, line + after + 1))
+        size = 0
+        for file, numbers in wanted.items():
+            lines = (repository.root / file).read_bytes().splitlines(keepends=True)
+            size += sum(len(line) for number, line in enumerate(lines, 1) if number in numbers)
+        total.add(size)  # The reads are chained in one command.
     return searches, total
 
 
@@ -193,7 +218,7 @@ def navigate(repositories: dict[str, Repository]) -> None:
         right, cost = ask_roadsign(repository, kind, row["subject"], expected)
         # Any one answer settles where something is done.
         to_read = {min(expected)} if kind == "where" else expected
-        baseline = ask_ripgrep(repository, row["patterns"].split(), to_read)
+        baseline = ask_ripgrep(repository, kind, row["patterns"].split(), to_read)
         outcomes[kind].append(Outcome(right, cost, *baseline))
         if not right:
             print(f"missed: {row['repository']} {kind} {row['subject']}", file=sys.stderr)

@@ -5,6 +5,8 @@
 //! | `hooks` | names that the language or a common library calls by convention, and bases whose subtypes it finds; `*` ends a prefix |
 //! | `inert` | decorators and annotations that do not hand a declaration to a framework |
 //! | `objects` | globals that are always the runtime's own |
+//! | `concrete` | modules whose results are of their own types, and never hand back a project's value |
+//! | `pure` | more of those, which only compute, so that no call of theirs is an effect |
 //! | `libraries` | the modules of web, RPC and messaging libraries, which are reported until they have a rule |
 
 /// Those of the `libraries` that can serve HTTP routes, with white space between them. While one

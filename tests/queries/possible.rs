@@ -106,6 +106,14 @@ fn a_name_from_a_module_that_was_not_found_or_from_nowhere_is_possible() {
 }
 
 #[test]
+fn what_a_standard_module_makes_is_of_its_own_type_unless_it_is_generic() {
+    let source = "package mill\nimport (\"net/url\"; \"slices\")\ntype Feed struct{ Scheme string }\n\
+                  func a() { u, _ := url.Parse(\"x\"); _ = u.Scheme }\nfunc b(all Unknown) { _ = slices.Odd(all).Scheme }\n";
+    let project = Project::new([("go.mod", "module mill\n"), ("mill.go", source)]);
+    assert_eq!(possible(&callers(&project, "Feed.Scheme")), ["mill.go 5 library-value"]);
+}
+
+#[test]
 fn code_that_no_front_end_understood_is_possible() {
     let source = "pub fn card() {}\nmacro_rules! twice {\n    () => { $crate::card(); };\n}\n";
     let project =

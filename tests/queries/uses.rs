@@ -97,6 +97,15 @@ fn a_field_is_used_by_its_keys_and_a_variable_by_its_assignments() {
 }
 
 #[test]
+fn a_closing_tag_is_renamed_with_its_element_and_calls_nothing() {
+    let page =
+        "export const Card = () => null;\nexport const Page = () => (\n  <Card>\n  </Card>\n);\n";
+    let project = Project::new([("page.tsx", page)]);
+    assert_eq!(rows(&uses(&project, "Card"), "line"), ["1", "3", "4"]);
+    assert_eq!(project.call("callers", json!({"ids": ["Card"]}))["possible_total"], 0);
+}
+
+#[test]
 fn a_word_in_another_letter_case_is_not_the_symbol() {
     let project = Project::new([
         ("app.py", "import os\nloom_url = os.environ['LOOM_URL']\n"),
@@ -122,13 +131,18 @@ fn a_symbol_is_unused_only_if_no_line_and_no_framework_can_use_it() {
              def main(x):\n    called(); Loom(); View(); x.maybe()\n",
         ),
         ("__init__.py", "from app import imported\n"),
+        ("go.mod", "module mill\n"),
+        (
+            "wire.go",
+            "package main\ntype base struct{}\ntype Bolt struct {\n\tbase\n\tWidth int `json:\"w\"`\n\tspare int\n}\nfunc main() { _ = Bolt{} }\n",
+        ),
         ("cron.toml", "job = \"app.in_config\"\n"),
         ("test_app.py", "def test_nothing(): ...\n"),
     ]);
     let find = |used| {
         rows(&project.call("find", json!({"kind": "symbol", "filter": {"used": used}})), "name")
     };
-    assert_eq!(find(false), ["dead", "idle"]);
+    assert_eq!(find(false), ["dead", "idle", "spare"]);
     assert!(find(true).contains(&"maybe".to_owned()));
     let misplaced = project.call("find", json!({"kind": "route", "filter": {"used": false}}));
     assert_eq!(misplaced["error"]["message"], "'used' is a filter of find symbol");

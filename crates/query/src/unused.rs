@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::dispatch::indirect_calls;
 use crate::graph::{Graph, NodeExt, is_module};
 use crate::possible::{Purpose, Search};
+use crate::uses;
 use crate::walk::{INHERITS, closure};
 
 const USES: [EdgeType; 5] = {
@@ -23,6 +24,7 @@ pub fn is_used(graph: &Graph, node: &Arc<Node>) -> bool {
         || node.test
         || overloads(graph, node).any(|it| has_user(graph, it))
         || is_called_from_outside(graph, node)
+        || node.is(|kind| kind == SymbolKind::Field) && is_shared_field(graph, node)
         || node.is(|kind| kind == SymbolKind::Constructor)
             && owner().is_some_and(|it| is_used(graph, &it))
         || node.is(SymbolKind::is_type) && graph.members(node.id).any(|it| is_entry(graph, &it))
@@ -38,6 +40,16 @@ fn overloads(graph: &Graph, node: &Node) -> impl Iterator<Item = NodeId> {
         graph.parent(node.id).filter(|_| are_one).into_iter().flat_map(|it| graph.members(it));
     let namesakes: Vec<_> = siblings.filter(|it| it.name == node.name).map(|it| it.id).collect();
     namesakes.into_iter().chain([node.id])
+}
+
+/// Whether a field has a tag, as in `json:"due"`, or a namesake in its type's line that is used.
+fn is_shared_field(graph: &Graph, field: &Arc<Node>) -> bool {
+    graph
+        .text(field.id.file())
+        .line(field.line)
+        .split_once('`')
+        .is_some_and(|it| it.1.contains(":\""))
+        || uses::family(graph, std::slice::from_ref(field)).iter().any(|it| has_user(graph, it.id))
 }
 
 fn semantics(graph: &Graph, node: &Node) -> Option<&'static Semantics> {
@@ -98,10 +110,13 @@ pub fn is_called_from_outside(graph: &Graph, node: &Node) -> bool {
     itself.into_iter().any(|id| {
         // A library calls the methods of its subtypes, and fills the fields of what is marked for it.
         let owner = graph.parent(id).filter(|_| is_member);
-        let is_data = !node.is(SymbolKind::is_callable);
+        let is_filled = |owner| {
+            !node.is(SymbolKind::is_callable)
+                || !graph.node(owner).is_some_and(|it| it.is_container())
+        };
         is_handed_over(id)
             || is_member && extends_library(id)
-            || owner.is_some_and(|it| extends_library(it) || is_data && is_hook(graph, it))
+            || owner.is_some_and(|it| extends_library(it) || is_hook(graph, it) && is_filled(it))
     })
 }
 

@@ -54,7 +54,7 @@ fn subject(graph: &Graph, call: &Call, name: &str) -> Outcome<Subject> {
 }
 
 /// The symbols, and those that must keep the same name: overrides, and a field that subtypes set.
-fn family(graph: &Graph, subjects: &[Arc<Node>]) -> Vec<Arc<Node>> {
+pub fn family(graph: &Graph, subjects: &[Arc<Node>]) -> Vec<Arc<Node>> {
     let mut family = subjects.to_vec();
     let mut seen: FxHashSet<_> = subjects.iter().map(|node| node.id).collect();
     let mut next = 0;

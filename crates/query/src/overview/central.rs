@@ -16,7 +16,7 @@ const WEIGHED_PER_PICK: usize = 15;
 const MOST_WEIGHED: usize = 2000;
 /// Words of a path or a name that mark code which any program could have.
 const PLUMBING: &str = "ui components component icons util utils helper helpers primitives hooks log \
-    logger logging i18n errors error exception exceptions props styles theme toast";
+    logger logging i18n errors error exception exceptions props option param paramet styles theme toast scripts";
 /// Folders of other people's code.
 const BORROWED: &str = "vendor vendors third_party static public assets dist";
 

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use roadsign_model::mentions::{Omission, Through, Usage};
+use roadsign_model::mentions::{Omission, Site, Through, Usage};
 use roadsign_model::{
     Body, Call, FileKey, Node, NodeId, Payload, Possible, PossibleLines, PossibleReason, Query,
     Unsettled, UseKind,
@@ -120,7 +120,7 @@ impl Search<'_> {
         findings: &mut Findings,
     ) {
         let is_open = |found: &Occurrence| !self.settled.contains(&(file.key, found.line));
-        let open: Vec<_> = occurrences::of_word(text, word).filter(is_open).collect();
+        let (open, settled): (Vec<_>, Vec<_>) = occurrences::of_word(text, word).partition(is_open);
         if open.is_empty() {
             return;
         }
@@ -130,6 +130,9 @@ impl Search<'_> {
         sites.sort_by_key(|site| site.line);
         let nearness: Vec<_> = targets.iter().map(|it| it.nearness(self.graph, file)).collect();
 
+        let is_doubtful = |site: &Site| !matches!(site.through, Through::Symbol(_));
+        let means_it = !settled.is_empty()
+            && !sites.iter().any(|it| is_doubtful(it) && it.usage != Usage::Key);
         for on_line in open.chunk_by(|a, b| a.line == b.line) {
             let line = on_line[0].line;
             let sites = &sites[sites.partition_point(|site| site.line < line)..];
@@ -144,7 +147,16 @@ impl Search<'_> {
             let is_loose = code.len() > names || file.language.is_none() && !sites.is_empty();
             let loose = if is_loose { &code[..] } else { &[] };
 
+            // A closing tag repeats its opening one, and is as certain as that.
+            let (closing, loose): (Vec<&Occurrence>, Vec<_>) =
+                loose.iter().partition(|it| shape::is_closing_tag(file, it));
             let mut verdicts = Vec::new();
+            if !closing.is_empty() && self.purpose == Purpose::Rename {
+                match means_it {
+                    true => findings.certain.push((file.key, line, UseKind::Reference)),
+                    false => verdicts.push((PossibleReason::UnreadCode, 40)),
+                }
+            }
             for (target, nearness) in targets.iter().zip(&nearness) {
                 let near = |(reason, likelihood): Verdict| {
                     let is_alike = code.iter().any(|found| target.is_qualifier(found.before));

@@ -106,6 +106,12 @@ pub fn of(
     Some((reason, likelihood))
 }
 
+/// Whether a word of source is the name in `</Name>` or `</Group.Name>`.
+pub fn is_closing_tag(file: &FileRecord, found: &Occurrence) -> bool {
+    let start = found.before.trim_end_matches(|letter| is_word_letter(letter) || letter == '.');
+    file.content == Content::Source && start.ends_with("</") && found.after.starts_with(['>', '.'])
+}
+
 fn is_quoted(found: &Occurrence) -> bool {
     QUOTES.iter().any(|&quote| found.before.matches(quote).count() % 2 == 1)
 }

@@ -46,7 +46,7 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Impact) {
     let on_page = answer.results.iter().filter(|it| it.relation == Relation::Test).count();
     let sums_up = answer.test_files.iter().map(|it| it.count as usize).sum::<usize>() > on_page;
     let results = answer.results.iter().filter(|it| !sums_up || it.relation != Relation::Test);
-    page.rows(rows(results.collect()));
+    page.rows(rows(results.collect(), answer.services.len() > 1));
     if sums_up {
         page.rows(test_files(payload, answer));
     }
@@ -80,7 +80,7 @@ fn test_files(payload: &Payload, answer: &Impact) -> Vec<Row<'static>> {
 }
 
 /// What changed, then where it is entered, then its callers from near to far, and tests last.
-fn rows(mut results: Vec<&Affected>) -> Vec<Row<'_>> {
+fn rows(mut results: Vec<&Affected>, names_services: bool) -> Vec<Row<'_>> {
     results.sort_by_key(|it| match it.relation {
         Relation::Changed | Relation::Broken => (0, it.relation, it.distance, ""),
         Relation::Route | Relation::Client => (1, it.relation, it.distance, ""),
@@ -101,7 +101,11 @@ fn rows(mut results: Vec<&Affected>) -> Vec<Row<'_>> {
         for together in section.chunk_by(shares_row).flat_map(|it| it.chunks(TESTS_IN_A_ROW)) {
             let first = together[0];
             let place = place(paths.of(&first.node), first.at);
-            let row = if first.relation == Relation::Test { tests(together) } else { row(first) };
+            let row = if first.relation == Relation::Test {
+                tests(together)
+            } else {
+                row(first, names_services)
+            };
             rows.push(Row { indent: 1, place, ..row });
         }
     }
@@ -131,7 +135,7 @@ fn heading(affected: &Affected) -> String {
     }
 }
 
-fn row(affected: &Affected) -> Row<'_> {
+fn row(affected: &Affected, names_service: bool) -> Row<'_> {
     let node = &affected.node;
     // A route's name says what its line does, and a client's line is that of its caller.
     let is_quoted = node.kind == NodeKind::Symbol && affected.distance <= QUOTED_DISTANCE
@@ -140,7 +144,7 @@ fn row(affected: &Affected) -> Row<'_> {
     let is_further = affected.relation == Relation::Caller && affected.distance > 1;
     row.with_sender_of(node)
         .tagged(is_further.then(|| format!("distance {}", affected.distance)))
-        .tagged(node.service.as_ref().filter(|_| node.kind != NodeKind::Symbol))
+        .tagged(node.service.as_ref().filter(|_| names_service && node.kind != NodeKind::Symbol))
         .tagged(affected.dispatch.then_some("dispatch"))
         .doubting(affected.edge.as_ref())
 }

@@ -69,7 +69,7 @@ fn write_payload(page: &mut Page, payload: &Payload, style: Style) {
         Body::Possible(answer) => possible::alone(page, payload, answer),
         _ => {}
     }
-    possible::caveats(page, payload);
+    page.under_heading(|page| possible::caveats(page, payload));
 }
 
 /// What the page left out, and the signs.

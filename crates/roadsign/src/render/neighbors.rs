@@ -41,6 +41,7 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Neighbors) {
         let edge_type = result.edge.edge_type;
         let how = match edge_types {
             Some(asked) => (asked.len() != 1).then_some(edge_type.as_str()),
+            None if edge_type == EdgeType::References && origin.is_some_and(is_data) => None,
             None => how_it_uses(edge_type),
         };
         row(result, origin).tagged(how).tagged(whose)
@@ -50,9 +51,13 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Neighbors) {
     }
 }
 
+fn is_data(node: &NodeRef) -> bool {
+    matches!(node.symbol_kind, Some(SymbolKind::Field | SymbolKind::Constant))
+}
+
 fn how_it_uses(edge_type: EdgeType) -> Option<&'static str> {
     match edge_type {
-        EdgeType::References => Some("as a value"),
+        EdgeType::References => Some("reference"),
         EdgeType::Injects => Some("injected"),
         EdgeType::Imports => Some("import"),
         _ => None,

@@ -52,6 +52,13 @@ impl Page {
         self.blocks.push(Block { text, is_source: false });
     }
 
+    /// Adds lines directly below the first, where they are read before what they qualify.
+    pub fn under_heading(&mut self, write: impl FnOnce(&mut Self)) {
+        let rest = self.blocks.split_off(self.blocks.len().min(1));
+        write(self);
+        self.blocks.extend(rest);
+    }
+
     /// `heading: a, b, c`, unless there are no items.
     pub fn list(&mut self, heading: &str, items: impl IntoIterator<Item = impl Display>) {
         let items = joined(items);

@@ -60,7 +60,7 @@ pub(super) fn caveats(page: &mut Page, payload: &Payload) {
 pub(super) fn coverage(page: &mut Page, gaps: &Gaps) {
     page.list("not read, only searched as text", named(&gaps.unread_languages));
     page.list(
-        "no rule, so its routes and senders are missing",
+        "no rule, so routes and senders may be missing",
         named(&gaps.libraries_without_rules),
     );
     if let Some(SenderShare { total, linked, external }) = gaps.senders.filter(|it| it.total > 0) {

@@ -22,6 +22,8 @@ impl<'a> Linker<'_, 'a> {
                 library_bases: bases.iter().copied().map(WordKey::of).collect(),
                 is_hook: is_decorated
                     || default_export == Some(id)
+                    || decl.kind == DeclKind::Module
+                    || decl.flags.contains(Flags::IMPLICIT) && facts.semantics().embeds()
                     || bases.iter().chain([&facts.name(id)]).any(|it| self.outside().is_hook(it))
                     || self.is_a_setting(id, decl)
                     || self.is_an_option(id),
@@ -53,7 +55,8 @@ impl<'a> Linker<'_, 'a> {
             && self.ev.path(self.file).split(['/', '.']).any(|it| matches!(it, "settings" | "conf"))
     }
 
-    /// Whether it is a method of an object that is written as an argument of a library's function.
+    /// Whether it is a function that is stored into something, or a method of an object that is
+    /// written as an argument of a library's function.
     fn is_an_option(&mut self, id: DeclId) -> bool {
         let (facts, positions) = (self.facts, self.ev.positions(self.file));
         let around = std::iter::successors(positions.written(id), |&it| positions.parent_expr(it));
@@ -61,11 +64,12 @@ impl<'a> Linker<'_, 'a> {
             matches!(facts.expr(*it), Expr::Named(..) | Expr::Object(..) | Expr::Array(_))
         };
         let call = around.skip(1).find(|it| !is_literal(it));
-        facts.decl(id).kind == DeclKind::Method
-            && call.is_some_and(|call| {
-                matches!(facts.expr(call), Expr::Call(..) | Expr::New(..))
-                    && self.ev.callee(self.file, call).target.is_none()
-            })
+        call.is_some_and(|it| matches!(facts.expr(it), Expr::Assign(..)))
+            || facts.decl(id).kind == DeclKind::Method
+                && call.is_some_and(|call| {
+                    matches!(facts.expr(call), Expr::Call(..) | Expr::New(..))
+                        && self.ev.callee(self.file, call).target.is_none()
+                })
     }
 
     fn is_decorated(&self, decl: &Decl) -> bool {

@@ -14,6 +14,8 @@ pub(super) struct Outside {
     hooks: Hooks,
     pub inert: Words,
     pub objects: Words,
+    pub concrete: Words,
+    pub pure: Words,
     libraries: Words,
 }
 

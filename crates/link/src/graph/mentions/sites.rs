@@ -169,6 +169,8 @@ impl Linker<'_, '_> {
                 };
                 return self.through_external(path, of.origin);
             }
+            // What `super` finds in a library is no subtype's.
+            (Value::Super(_), _) if found.is_some() => return None,
             (Value::Super(class) | Value::Type(class), _) | (_, Value::Instance(class, _)) => class,
             // A literal, a module or a tuple that has the member holds nothing else by that name.
             (Value::Object(..) | Value::Module(_) | Value::Package(..) | Value::Tuple(_), _)
@@ -199,6 +201,9 @@ impl Linker<'_, '_> {
             Step::Instance => {
                 Some(Through::LibraryType { name: WordKey::of(last.name.text), is_builtin })
             }
+            _ if !is_named && let Some(is_builtin) = self.gives_its_own_types(path) => {
+                Some(Through::LibraryType { name: WordKey::of(last.name.text), is_builtin })
+            }
             _ if !is_named => Some(Through::LibraryValue),
             _ if self.is_standard(path) && !is_builtin => None,
             _ if self.outside().objects.has(last.name.key) => None,
@@ -212,6 +217,15 @@ impl Linker<'_, '_> {
             }
             _ => Some(Through::Library(last_segment(last.name.text))),
         }
+    }
+
+    /// If a path starts in a module whose values are never the repository's: whether it only computes.
+    fn gives_its_own_types(&self, path: Path) -> Option<bool> {
+        let steps: Vec<_> = self.ev.arena.steps(path).collect();
+        steps.iter().rev().take(3).find_map(|start| match self.outside() {
+            outside if outside.pure.has(start.key) => Some(true),
+            outside => outside.concrete.has(start.key).then_some(false),
+        })
     }
 
     fn is_descriptor(&mut self, holder: DeclRef) -> bool {
