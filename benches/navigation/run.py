@@ -90,12 +90,16 @@ def files_of(repository: Repository) -> list[str]:
     return [path.removeprefix("./") for path in repository.grep("--files").decode().splitlines()]
 
 
+def is_at(path: str, end: str) -> bool:
+    return f"/{path}" == end or f"/{path}".endswith(f"/{end}")
+
+
 def places(repository: Repository, answers: str) -> set[Place]:
-    """Reads `end/of/path.py:10,20 other.py:5`."""
+    """Reads `end/of/path.py:10,20 /whole/path.py:5`."""
     found: set[Place] = set()
     for answer in answers.split():
         end, _, lines = answer.rpartition(":")
-        files = [path for path in files_of(repository) if f"/{path}".endswith(f"/{end}")]
+        files = [path for path in files_of(repository) if is_at(path, end)]
         if len(files) != 1:
             sys.exit(
                 f"{len(files)} files of {repository.root} end in {end}: is it the right commit?"

@@ -167,6 +167,18 @@ fn the_likeliest_lines_are_shown_and_a_sign_pages_the_rest() {
 }
 
 #[test]
+fn every_call_of_one_caller_is_listed_and_the_path_of_an_import_is_no_use() {
+    let calls = "  twist();\n".repeat(40);
+    let caller =
+        format!("import {{ twist }} from './twist';\nexport function run() {{\n{calls}}}\n");
+    let project =
+        Project::new([("twist.js", "export function twist() {}\n".to_owned()), ("run.js", caller)]);
+    let answer = callers(&project, "twist.js:twist");
+    assert_eq!(answer["results"][0]["also_at"].as_array().unwrap().len(), 39);
+    assert_eq!(possible(&answer), [""; 0]);
+}
+
+#[test]
 fn a_name_that_is_no_symbol_gets_its_lines() {
     let project = Project::new([
         ("ledger.cob", "       CALL 'ROLL-UP'.\n       ROLL-UPS.\n"),

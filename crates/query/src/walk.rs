@@ -79,12 +79,10 @@ pub fn closure(
 
 /// Arrivals that differ only by line, as one result.
 pub fn neighbor(graph: &Graph, same: &[Arrival]) -> Option<Neighbor> {
-    const MOST_LINES: usize = 12;
     let (first, others) = same.split_first()?;
     let mut also_at: Vec<_> = others.iter().map(|other| other.edge.line).collect();
     also_at.retain(|&line| line != first.edge.line);
     also_at.dedup();
-    also_at.truncate(MOST_LINES);
     Some(Neighbor {
         node: graph.node_ref(&*graph.node(first.node)?),
         origin: first.origin,

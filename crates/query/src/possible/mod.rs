@@ -142,14 +142,11 @@ impl Search<'_> {
             let is_remark = |found: &&Occurrence| shape::is_remark(file, &mentions, found);
             let (remarks, code): (Vec<&Occurrence>, Vec<_>) = on_line.iter().partition(is_remark);
             findings.remarks += usize::from(code.is_empty() && !remarks.is_empty());
-            // Which of a line's occurrences the front end took is not known, only how many.
-            // A template's sites belong to no language, so their text is what is judged.
-            let is_loose = code.len() > names || file.language.is_none() && !sites.is_empty();
-            let loose = if is_loose { &code[..] } else { &[] };
+            let loose = shape::not_taken(&code, names);
 
             // A closing tag repeats its opening one, and is as certain as that.
             let (closing, loose): (Vec<&Occurrence>, Vec<_>) =
-                loose.iter().partition(|it| shape::is_closing_tag(file, it));
+                loose.into_iter().partition(|it| shape::is_closing_tag(file, it));
             let mut verdicts = Vec::new();
             if !closing.is_empty() && self.purpose == Purpose::Rename {
                 match means_it {

@@ -106,6 +106,17 @@ pub fn of(
     Some((reason, likelihood))
 }
 
+/// Those of a line's occurrences that may be no name, where the front end took so many as names.
+/// It is known how many it took and not which, but it takes none from a string.
+pub fn not_taken<'a, 't>(all: &[&'a Occurrence<'t>], taken: usize) -> Vec<&'a Occurrence<'t>> {
+    let quoted: Vec<_> = all.iter().copied().filter(|found| is_quoted(found)).collect();
+    match all.len().saturating_sub(taken) {
+        0 => Vec::new(),
+        left if quoted.len() >= left => quoted,
+        _ => all.to_vec(),
+    }
+}
+
 /// Whether a word of source is the name in `</Name>` or `</Group.Name>`.
 pub fn is_closing_tag(file: &FileRecord, found: &Occurrence) -> bool {
     let start = found.before.trim_end_matches(|letter| is_word_letter(letter) || letter == '.');
@@ -118,7 +129,8 @@ fn is_quoted(found: &Occurrence) -> bool {
 
 /// Whether a string holds code at this place, as an inline template does.
 fn is_in_interpolation(found: &Occurrence) -> bool {
-    is_between(found, "{{", "}}") || found.after.starts_with('(')
+    let inside = found.before.rsplit(QUOTES).next().unwrap_or(found.before);
+    inside.rfind("{{") > inside.rfind("}}") || found.after.starts_with('(')
 }
 
 /// Whether the line holds nothing but this word, as in a list of a macro's arguments.

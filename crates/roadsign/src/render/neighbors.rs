@@ -9,7 +9,7 @@ use roadsign_model::{
 use super::page::{Page, Row, count, joined, mentions, place};
 use super::{possible, write_groups};
 
-const MOST_OTHER_LINES: usize = 8;
+const MOST_OTHER_LINES: usize = 30;
 
 pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Neighbors) {
     let origins = mentions(&answer.origins);
