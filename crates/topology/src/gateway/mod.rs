@@ -11,6 +11,9 @@ mod spring;
 mod steps;
 mod traefik;
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 pub(crate) use code::from_code;
 use regex::{Regex, RegexBuilder};
 use roadsign_facts::config::Setting;
@@ -44,11 +47,15 @@ pub(crate) struct Gateway {
     before: Vec<Step>,
     /// The first that takes a path wins.
     pub(crate) rules: Vec<Rule>,
+    /// The positions of its rules by their [`Rule::start`], made for the first request.
+    by_start: OnceLock<BTreeMap<String, Vec<usize>>>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Rule {
     takes: Regex,
+    /// What every path that it takes starts with, as far as that is known.
+    start: String,
     /// How many literal characters it asks for. A rule with none takes whatever is left.
     pub(crate) weight: usize,
     methods: Vec<String>,
@@ -109,6 +116,7 @@ impl Rule {
         let takes = compile(pattern)?;
         Some(Self {
             takes,
+            start: String::new(),
             weight,
             methods: Vec::new(),
             steps: Vec::new(),
@@ -117,23 +125,31 @@ impl Rule {
         })
     }
 
+    /// Literal text, and an expression for what follows it.
+    fn starting(start: &str, rest: &str) -> Option<Self> {
+        let rule = Self::regex(&format!("^{}{rest}", regex::escape(start)))?;
+        Some(Self { start: start.to_owned(), ..rule })
+    }
+
     fn prefix(prefix: &str) -> Option<Self> {
-        Self::regex(&format!("^{}", regex::escape(prefix)))
+        Self::starting(prefix, "")
     }
 
     /// A prefix of whole segments.
     fn segments(prefix: &str) -> Option<Self> {
-        Self::regex(&format!("^{}(?:/|$)", regex::escape(prefix.trim_end_matches('/'))))
+        Self::starting(prefix.trim_end_matches('/'), "(?:/|$)")
     }
 
     fn exact(path: &str) -> Option<Self> {
-        Self::regex(&format!("^{}$", regex::escape(path)))
+        Self::starting(path, "$")
     }
 
     fn template(written: &str) -> Option<Self> {
         let weight = written.find(['*', '{', ':']).unwrap_or(written.len());
         let weight = written[..weight].trim_matches('/').len();
-        Some(Self { weight, ..Self::regex(&template_pattern(written))? })
+        let template = crate::route_template(written);
+        let start = template.split('{').next().unwrap_or_default().trim_end_matches('/').to_owned();
+        Some(Self { weight, start, ..Self::regex(&template_pattern(written))? })
     }
 
     fn to(self, address: &str) -> Self {
@@ -184,13 +200,36 @@ impl Rule {
 
 impl Gateway {
     fn new(file: &str, domains: Vec<String>, rules: Vec<Rule>) -> Self {
-        Self { file: file.to_owned(), owner: None, domains, before: Vec::new(), rules }
+        Self {
+            file: file.to_owned(),
+            owner: None,
+            domains,
+            before: Vec::new(),
+            rules,
+            by_start: OnceLock::new(),
+        }
     }
 
     /// For dialects where the longest match wins, whatever the order of the file.
     fn longest_first(mut self) -> Self {
         self.rules.sort_by_key(|rule| std::cmp::Reverse(rule.weight));
         self
+    }
+
+    /// The rules that may take a path, in order.
+    fn rules_for(&self, path: &str) -> impl Iterator<Item = &Rule> + use<'_> {
+        let by_start = self.by_start.get_or_init(|| {
+            let mut by_start: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for (position, rule) in self.rules.iter().enumerate() {
+                by_start.entry(rule.start.clone()).or_default().push(position);
+            }
+            by_start
+        });
+        let path = format!("{path}/");
+        let starts = (0..=path.len()).filter_map(|end| by_start.get(path.get(..end)?));
+        let mut positions: Vec<usize> = starts.flatten().copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().map(|position| &self.rules[position])
     }
 
     /// The rule that takes a request, and the path that it sends on.
@@ -200,7 +239,7 @@ impl Gateway {
             return None;
         };
         for _ in 0..MAX_ROUNDS {
-            let mut rules = self.rules.iter();
+            let mut rules = self.rules_for(&path);
             match rules.find_map(|rule| Some((rule, rule.take(method, &sent, &path)?)))? {
                 (_, End::StartOver(changed)) => path = changed,
                 (rule, End::Path(path)) => {
