@@ -29,6 +29,16 @@ fn a_file_that_is_moved_and_then_edited_is_one_change() {
 }
 
 #[test]
+fn a_file_outside_a_sparse_checkout_is_not_removed() {
+    let project = repository();
+    edit_prices(&project, "");
+    commit(&project);
+    git(&project, "sparse-checkout set --no-cone /checkout.py");
+    assert_eq!(project.call("check", json!({"diff": "HEAD~1..HEAD"}))["total"], 0);
+    assert!(project.call("impact", json!({"diff": "HEAD~1..HEAD"}))["removed"].is_null());
+}
+
+#[test]
 fn a_conflict_is_no_deletion() {
     let project = repository();
     git(&project, "switch -c side");

@@ -73,6 +73,20 @@ fn a_sender_that_slides_onto_another_route_is_an_error() {
 }
 
 #[test]
+fn an_edit_that_leaves_a_sender_only_a_guess_is_an_error() {
+    let system = system();
+    edit(
+        &system,
+        "api/routes.js",
+        "app.get(",
+        "app.put('/api/v1/notes', list);\napp.post('/notes', list);\napp.get(",
+    );
+    system.write("web/notes.js", "fetch(window.base + '/notes', { method: 'POST' });\n");
+    let found = after(&committed(system), &[("web/notes.js", "POST", "PUT")]);
+    assert_eq!(found, ["error other-route web/notes.js 1 POST /notes"]);
+}
+
+#[test]
 fn a_change_that_keeps_both_sides_in_step_breaks_nothing() {
     let system = system();
     for edits in [
@@ -178,8 +192,13 @@ fn a_renamed_rpc_breaks_its_callers() {
             "import a_pb2_grpc\ndef go(channel):\n    a_pb2_grpc.DeskStub(channel).Book(1)\n",
         ),
     ]));
-    let found = after(&project, &[("a.proto", "Book", "Hold"), ("server.py", "Book", "Hold")]);
-    assert_eq!(found, ["error no-route client.py 3 Desk/Book"]);
+    edit(&project, "a.proto", "Book", "Hold");
+    edit(&project, "server.py", "Book", "Hold");
+    assert_eq!(findings(&project, "worktree"), ["error no-route client.py 3 Desk/Book"]);
+    assert_eq!(
+        rows(&project.call("check", json!({})), "severity candidates/0/name"),
+        ["error Desk/Hold"]
+    );
 }
 
 fn library() -> Project {

@@ -61,11 +61,16 @@ impl Index {
     fn undo(
         &self,
         from: &Snapshot,
-        edits: Vec<Edit>,
+        mut edits: Vec<Edit>,
         known: &mut Known,
         config: &mut ProjectConfig,
         observer: &dyn Observer,
     ) -> Result<Snapshot> {
+        // A file that is left out after an edit, as in a sparse checkout, is left out before it too.
+        edits.retain(|edit| match (&edit.old, &edit.new) {
+            (Some(old), Some(new)) => old.path != new.path || known.tree.file(&new.path).is_some(),
+            _ => true,
+        });
         let (old, new): (Vec<_>, Vec<_>) = edits.into_iter().map(|it| (it.old, it.new)).unzip();
         let mut files: Replaced = BTreeMap::new();
         files.extend(new.into_iter().flatten().map(|version| (version.path, None)));

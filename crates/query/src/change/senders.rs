@@ -155,6 +155,7 @@ impl Judge<'_> {
         let keeps_one = keeps_one.into_iter().any(|kept| has.iter().any(|route| route.id == kept));
         let severity = match is_edited {
             _ if keeps_one => return None,
+            true if is_guess && !was_guess && is_slip(old, new) => Severity::Error,
             true => slips_into_parameter(old, new, &had[0], &has[0]).then_some(Severity::Error)?,
             false => self.turn(&had, &has, is_gone, was_guess || is_guess)?,
         };
@@ -251,7 +252,6 @@ fn loss(old: &Node, new: &Node, route_was_taken: bool, was_guess: bool) -> Optio
         Detail::Sender(sender) => sender.host.clone(),
         _ => None,
     };
-    let holes = |node: &Node| node.name.matches("{}").count();
     match unlinked(new)? {
         Unlinked::External => None,
         _ if route_was_taken => Some(Severity::Error),
@@ -259,12 +259,15 @@ fn loss(old: &Node, new: &Node, route_was_taken: bool, was_guess: bool) -> Optio
         Unlinked::UnknownTarget if old.name == new.name => {
             Some(if was_guess || host(old) != host(new) { Severity::Note } else { Severity::Error })
         }
-        Unlinked::UnknownTarget => {
-            let is_slip = holes(old) == holes(new) && differing_words(&old.name, &new.name) == 1;
-            is_slip.then_some(Severity::Error)
-        }
+        Unlinked::UnknownTarget => is_slip(old, new).then_some(Severity::Error),
         _ => Some(Severity::Error),
     }
+}
+
+/// Whether an edit changed just the verb or one word, and left as much of the address known.
+fn is_slip(old: &Node, new: &Node) -> bool {
+    let holes = |node: &Node| node.name.matches("{}").count();
+    holes(old) == holes(new) && differing_words(&old.name, &new.name) == 1
 }
 
 /// Whether an edit turned a word that a route spelled out into one that another takes for a value.
@@ -276,7 +279,7 @@ fn slips_into_parameter(old: &Node, new: &Node, had: &Node, has: &Node) -> bool 
     let is_word = is.starts_with(char::is_alphabetic) && !is.contains('{');
     !new.test
         && is_word
-        && differing_words(&old.name, &new.name) == 1
+        && is_slip(old, new)
         && spelled.iter().rev().nth(at) == Some(was)
         && taken.iter().rev().nth(at).is_some_and(|segment| is_parameter(segment))
 }

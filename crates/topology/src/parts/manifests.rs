@@ -22,6 +22,8 @@ pub(super) struct Candidate {
     pub(super) built: bool,
     /// Whether that manifest is for a language whose sources are not indexed.
     pub(super) foreign: bool,
+    /// Whether it has an application's own settings file.
+    pub(super) configured: bool,
     /// Whether it has a Dockerfile.
     pub(super) dockerfile: bool,
     /// Whether a deployment runs it.
@@ -45,6 +47,9 @@ pub(super) fn candidates(configs: &Configs<'_>, sources: &[&str]) -> BTreeMap<St
             found.entry(folder.to_owned()).or_default().dockerfile = true;
         } else if let Some((module, name)) = spring::application_name(path, document) {
             found.entry(module.to_owned()).or_default().application.get_or_insert(name);
+        } else if let Some((module, _)) = path.split_once("/src/main/resources/application.") {
+            // The code of an application with no name may be in a language that is not indexed.
+            found.entry(module.to_owned()).or_default().configured = true;
         } else if is_build_manifest(path, syntax) {
             found.entry(folder.to_owned()).or_default().read(paths::name(path), document);
         }

@@ -81,8 +81,7 @@ impl Parts {
             let Some(folder) = folder else { continue };
             let candidate = candidates.entry(folder.clone()).or_default();
             candidate.deployed = true;
-            candidate.released |= roles::by_place(paths::folder(&workload.file)).is_none()
-                && !paths::is_secondary(&workload.file);
+            candidate.released |= roles::is_for_release(&workload.file);
         }
         for stated in &project.services {
             let holds_config = configs.all().any(|(path, ..)| is_below(path, &stated.root));
@@ -211,7 +210,7 @@ fn chosen(
         it.built
             || it.deployed
             || it.application.is_some()
-            || source_folders.contains(folder.as_str())
+            || it.dockerfile && source_folders.contains(folder.as_str())
     });
     for (inner, outer) in absorbed(&candidates) {
         let inner = candidates.remove(&inner).unwrap_or_default();
@@ -231,7 +230,8 @@ fn chosen(
     let kept = candidates.into_iter().filter_map(|(root, candidate)| {
         let has_sources = with_sources.contains(&root);
         // Without sources that are indexed, it takes a sign that it is a program.
-        let is_program = candidate.foreign && (candidate.runs() || !paths::is_secondary(&root));
+        let is_program = (candidate.foreign || candidate.configured)
+            && (candidate.runs() || !paths::is_secondary(&root));
         (has_sources || candidate.deployed || is_program || candidate.application.is_some())
             .then_some((root, candidate, has_sources))
     });

@@ -68,6 +68,7 @@ impl Claim {
     pub(super) fn of(file_name: &str, document: &Setting) -> Self {
         let has = |key: &str| document.get(key).is_some();
         let has_script = |name: &str| document.at(&["scripts", name]).is_some();
+        let in_project = |key: &str| document.at(&["project", key]).is_some();
         if file_name.ends_with("proj") {
             let sdk = document.str_at(&["Sdk"]).unwrap_or_default();
             let is_hosted = [".Web", ".Worker", "WebAssembly"].iter().any(|it| sdk.ends_with(it));
@@ -80,6 +81,10 @@ impl Claim {
         match (file_name, document.str_at(&["projectType"])) {
             ("project.json", Some("application")) => Self::Program,
             ("project.json", Some("library")) => Self::Library,
+            // Classifiers are for a package index, and a program would have a script.
+            ("pyproject.toml", _) if in_project("classifiers") && !in_project("scripts") => {
+                Self::Library
+            }
             ("package.json", _) if has("workspaces") => Self::Holder,
             ("package.json", _) if has_script("start") => Self::Program,
             ("package.json", _) if ["exports", "module", "types"].into_iter().any(has) => {
@@ -91,8 +96,16 @@ impl Claim {
     }
 }
 
+/// Whether a deployment file is for no tests, examples or developer's machine.
+pub(super) fn is_for_release(file: &str) -> bool {
+    let is_local = |word: &String| ["dev", "development", "local"].contains(&word.as_str());
+    by_place(paths::folder(file)).is_none()
+        && !paths::is_secondary(file)
+        && !names::words(paths::name(file)).iter().any(is_local)
+}
+
 /// The role that a folder's path shows, if it shows one.
-pub(super) fn by_place(folder: &str) -> Option<ServiceRole> {
+fn by_place(folder: &str) -> Option<ServiceRole> {
     let words = names::words(folder);
     let has_word = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
     let is_tooling = |name: &str| name.starts_with('.') || TOOLING_FOLDERS.contains(&name);

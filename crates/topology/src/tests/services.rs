@@ -214,3 +214,11 @@ fn what_the_main_deployment_runs_is_deployed_whatever_its_name() {
 --- compose.test.yml\nservices: {c: {build: e2e}}\n--- ab-test/a.py\n--- docs/a.py\n--- e2e/a.py";
     check_roles(files, "ab-test:deployed docs:deployed e2e:test");
 }
+
+#[test]
+fn an_application_in_an_unread_language_is_a_service_and_a_published_package_is_not() {
+    let files = "--- server/build.gradle.kts\n--- server/src/main/resources/application.properties\na=1
+--- sdk/pyproject.toml\n[project]\nclassifiers = ['A']\n--- sdk/shop/a.py
+--- compose.dev.yml\nservices: {a: {build: docker/testing-host}}\n--- docker/testing-host/Dockerfile\nFROM a";
+    check_roles(files, "sdk:library server:deployed testing-host:test");
+}

@@ -77,7 +77,10 @@ fn read_rpc_call(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     }
     let Expr::Member(receiver, _) = machine.code.expr(site.at(callee)) else { return Vec::new() };
     let names = generated_names(machine, site.at(receiver));
-    let path = proto_service(machine, site.file, &names, STUBS).and_then(|it| it.method_path(name));
+    let path = proto_service(machine, site.file, &names, STUBS).and_then(|service| {
+        let undeclared = is_named_as_an_rpc(name, &names).then(|| service.path_of(name));
+        service.method_path(name).or(undeclared)
+    });
     let place = machine.code.place(site);
     let sender = |path| Sender {
         place,
@@ -86,6 +89,15 @@ fn read_rpc_call(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
         basis: Basis::Rule,
     };
     path.map(sender).map(Finding::Sender).into_iter().collect()
+}
+
+/// Whether a stub's method can only be an rpc, and none of the helpers that a stub has besides.
+fn is_named_as_an_rpc(method: &str, stub: &[Generated]) -> bool {
+    let is_helper = method.starts_with("with")
+        || method.starts_with('_')
+        || ["Close", "close", "getChannel", "getCallOptions", "toString"].contains(&method);
+    let is_stub = stub.iter().any(|it| it.name.ends_with("Stub"));
+    !is_helper && (is_stub || method.starts_with(char::is_uppercase))
 }
 
 fn read_registration(
