@@ -6,5 +6,6 @@ mod languages;
 mod map;
 mod mcp;
 mod queries;
+mod released;
 mod suites;
 mod support;

@@ -7,7 +7,7 @@
 use roadsign_model::{Call, EdgeType, NodeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{FEW_IMPLEMENTATIONS, Flow, MANY_USES, WORTH_A_LINE};
+use super::flow::{FEW_IMPLEMENTATIONS, Flow, MANY_USES, Step, WORTH_A_LINE};
 use super::{noise, work};
 
 /// What the heading, the counts and the signs print in.
@@ -67,7 +67,12 @@ impl<'a> Choice<'a> {
         let those = |test: &dyn Fn(usize) -> bool| -> Vec<usize> {
             by_cost.iter().copied().filter(|&at| test(at)).collect()
         };
-        let is_first = |at: usize| steps[at].parent.is_none_or(|parent| steps[parent].cost == 0);
+        // What the start or any handler calls directly says what it is for.
+        let is_first = |at: usize| {
+            let is_handler =
+                |it: &Step| it.edge.is_some_and(|it| it.edge_type == EdgeType::Exposes);
+            steps[at].parent.is_none_or(|it| steps[it].cost == 0 || is_handler(&steps[it]))
+        };
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
         let crosses = |at: usize| steps[at].node.kind() != NodeKind::Symbol;
