@@ -5,3 +5,4 @@
 pub mod frameworks;
 pub mod libraries;
 pub mod outside;
+pub mod testing;

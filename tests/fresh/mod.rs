@@ -5,6 +5,7 @@ mod damage;
 mod edits;
 mod files;
 mod git;
+mod offers;
 mod random;
 mod sharing;
 

@@ -14,6 +14,7 @@ mod possible;
 mod resolve;
 mod review;
 mod search;
+mod testing;
 mod trace;
 mod uses;
 

@@ -76,7 +76,7 @@ impl Extractor {
                 reader.discard(script::grammar_of(dialect), bytes);
             }
             Dialect::Vue | Dialect::Svelte => {
-                let component = Component::of(text, dialect);
+                let component = Component::of(text);
                 reader.discard(script::grammar_of(component.dialect), &component.scripts);
             }
             Dialect::Notebook | Dialect::Html | Dialect::Template => {}

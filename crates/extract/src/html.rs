@@ -58,6 +58,24 @@ const BLOCKS: &[&str] = &[
     "let",
 ];
 
+/// The `script` elements outside comments, and their code. No other markup is read, so none that
+/// is broken or in another syntax can hide one.
+pub(crate) fn scripts(markup: &str) -> impl Iterator<Item = (Tag<'_>, &str)> {
+    let mut tokens = Tokens::new(markup, Braces::Double);
+    std::iter::from_fn(move || {
+        loop {
+            tokens.until("<")?;
+            if tokens.eat("!--") {
+                tokens.until("-->")?;
+            } else if tokens.rest.starts_with("script")
+                && let Token::Raw(tag, code) = tokens.element()?
+            {
+                return Some((tag, code));
+            }
+        }
+    })
+}
+
 pub(crate) struct Tokens<'s> {
     rest: &'s str,
     braces: Braces,

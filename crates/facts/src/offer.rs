@@ -11,6 +11,10 @@ pub enum Offer {
     ModuleFile,
     /// A template that it renders, includes or extends. A `*` stands for a part that is computed.
     Template,
+    /// A function that renders a template whose name is computed.
+    Renderer,
+    /// A view, by the name of its route.
+    Route,
     /// A component that markup can use with no import, as [`Self::tag`] spells it.
     Tag,
     /// A filter, pipe, tag or function that templates can call.

@@ -27,7 +27,7 @@ mod tests;
 pub use catalog::CATALOG;
 pub use fix_plan::FixPlan;
 pub use sign::{LONGEST_SIGN, MOST_SIGNS, Outcome, Sign, signs};
-pub use spelling::Spelling;
+pub use spelling::{Spelling, quoted};
 pub use template::{Priority, Proposal, Template, catalog_table};
 
 /// The URI of the usage guide.

@@ -81,7 +81,8 @@ pub(crate) fn texts(value: &Value) -> Vec<String> {
     }
 }
 
-fn quoted(word: &str) -> Cow<'_, str> {
+/// One word of a POSIX shell's command.
+pub fn quoted(word: &str) -> Cow<'_, str> {
     let is_inert = |letter: char| letter.is_ascii_alphanumeric() || "_-./:".contains(letter);
     if !word.is_empty() && word.chars().all(is_inert) {
         return word.into();

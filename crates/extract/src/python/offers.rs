@@ -37,6 +37,9 @@ pub(super) fn add_offers(builder: &mut Builder<'_>) {
     if MODEL_WORDS.iter().chain(RELATIONS).any(|it| builder.mentions(it)) {
         add_models(&builder.facts, &mut offers);
     }
+    if builder.mentions("urlpatterns") || builder.mentions("flask") {
+        add_routes(&builder.facts, &mut offers);
+    }
     offers.into_iter().for_each(|(what, name, expr)| builder.offer(what, &name, expr));
 }
 
@@ -49,7 +52,11 @@ fn add_templates(facts: &FileFacts, offers: &mut Offers) {
     let is_template = |text: &str| TEMPLATE_ENDINGS.iter().any(|ending| text.ends_with(ending));
     let mut add = |text: &str, at| {
         let name = text.replace("%s", "*").replace("{}", "*");
-        offers.extend(is_file_name(text).then_some((Offer::Template, name, at)));
+        if is_file_name(text) {
+            let function = name.contains('*').then(|| facts.name(facts.owner(at)).to_owned());
+            offers.extend(function.map(|function| (Offer::Renderer, function, at)));
+            offers.push((Offer::Template, name, at));
+        }
     };
     for (id, expr) in facts.all_exprs() {
         match expr {
@@ -109,6 +116,33 @@ fn add_filters(facts: &FileFacts, offers: &mut Offers) {
             _ => continue,
         };
         offers.extend(facts.string(name).map(|name| (Offer::Filter, name.to_owned(), function)));
+    }
+}
+
+/// Django names a route where it lists it, and Flask after its function.
+fn add_routes(facts: &FileFacts, offers: &mut Offers) {
+    for (id, expr) in facts.all_exprs() {
+        let Expr::Call(head, arguments) = expr else { continue };
+        match (facts.last_name(head).map_or("", |name| facts.text(name)), facts.list(arguments)) {
+            ("path" | "re_path" | "url", &[_, mut view, ..]) => {
+                // `Cart.as_view()`, or `login_required(cart)`.
+                while let Expr::Call(head, wrapped) = facts.expr(view) {
+                    view = match facts.expr(head) {
+                        Expr::Member(class, name) if facts.text(name) == "as_view" => class,
+                        _ => facts.list(wrapped).first().copied().unwrap_or_default(),
+                    };
+                }
+                let name = facts.named(arguments, "name").and_then(|it| facts.string(it));
+                offers.extend(name.map(|name| (Offer::Route, name.to_owned(), view)));
+            }
+            ("route" | "get" | "post", _) => {
+                let function = facts.owner(id);
+                if facts.list(facts.decl(function).decorators).contains(&id) {
+                    offers.push((Offer::Route, facts.name(function).to_owned(), id));
+                }
+            }
+            _ => {}
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use roadsign_facts::FileFacts;
 
 use super::{Script, grammar_of};
-use crate::html::{Braces, Tag, Token, Tokens};
+use crate::html::{Tag, scripts};
 use crate::lines::offset_in;
 use crate::lowering::extract_parts;
 use crate::lowering::repair::blank;
@@ -21,16 +21,11 @@ pub(crate) struct Component {
 }
 
 impl Component {
-    pub fn of(source: &str, kind: Dialect) -> Self {
+    pub fn of(source: &str) -> Self {
         let mut component =
             Self { scripts: Vec::new(), dialect: Dialect::JavaScript, has_setup: false };
-        let braces = if kind == Dialect::Svelte { Braces::Single } else { Braces::Double };
-        for token in Tokens::new(source, braces) {
-            if let Token::Raw(tag, code) = token
-                && is_script(&tag)
-            {
-                component.add_script(source, &tag, code);
-            }
+        for (tag, code) in scripts(source).filter(|(tag, _)| is_script(tag)) {
+            component.add_script(source, &tag, code);
         }
         component
     }
@@ -54,8 +49,7 @@ impl Component {
 }
 
 fn is_script(tag: &Tag<'_>) -> bool {
-    tag.name == "script"
-        && tag.attribute("type").is_none_or(|kind| kind == "module" || kind.ends_with("script"))
+    tag.attribute("type").is_none_or(|kind| kind == "module" || kind.ends_with("script"))
 }
 
 pub(crate) fn facts(
@@ -63,7 +57,7 @@ pub(crate) fn facts(
     kind: Dialect,
     source: &str,
 ) -> Result<FileFacts, Refusal> {
-    let Component { scripts, dialect, has_setup } = Component::of(source, kind);
+    let Component { scripts, dialect, has_setup } = Component::of(source);
     let (grammar, language) = (grammar_of(dialect), dialect.language());
     extract_parts::<Script>(reader, grammar, language, source, &scripts, |this| match kind {
         Dialect::Svelte => this.svelte_markup(),

@@ -2,6 +2,7 @@
 
 mod go;
 mod java;
+mod markup;
 mod python;
 mod render;
 mod rust;

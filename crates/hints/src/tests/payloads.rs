@@ -221,6 +221,7 @@ pub fn impact(relation: Relation, doubts: Vec<Doubt>) -> Payload {
         groups: vec![],
         doubts,
         test_files: vec![],
+        test_commands: vec![],
         unsettled: None,
     };
     payload("impact", json!({"diff": "staged"}), Body::Impact(impact))

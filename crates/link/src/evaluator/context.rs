@@ -139,12 +139,20 @@ impl Evaluator<'_> {
 
     /// The type of a lambda's parameter that has no annotation.
     pub(crate) fn contextual_parameter(&mut self, function: DeclRef, parameter: DeclRef) -> Value {
-        let expected = self.expected_function(function);
-        if expected == Value::Unknown {
+        let (expected, facts) = (self.expected_function(function), self.shape(function.file));
+        if expected == Value::Unknown && !facts.semantics().functions_are_expressions {
             return expected;
         }
-        let at = self.parameters(function).iter().position(|&each| each == parameter);
-        at.map_or(Value::Unknown, |at| self.parameter_type(expected, at))
+        let Some(at) = self.passed_parameters(function).iter().position(|&it| it == parameter)
+        else {
+            return Value::Unknown;
+        };
+        match expected {
+            Value::Unknown => {
+                self.resolver(function.file).given_to(self, function, at).unwrap_or_default()
+            }
+            _ => self.parameter_type(expected, at),
+        }
     }
 
     /// The type that the place of `expr` asks for.

@@ -19,6 +19,15 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
     ) -> Option<Meaning> {
         let (facts, options) = (self.shape(file), &self.resolver(file).library().options);
+        let typed = facts.list(entries).iter().find_map(|&entry| match facts.expr(entry) {
+            Expr::Named(key, group) if options.typed.has(facts.key(key)) => {
+                facts.named(facts.expr(group).operands().1, name.text)
+            }
+            _ => None,
+        });
+        if let Some(description) = typed {
+            return Some(self.described(file, description).into());
+        }
         facts.list(entries).iter().find_map(|&entry| {
             let Expr::Named(key, group) = facts.expr(entry) else { return None };
             let (key, is_list) = (facts.key(key), matches!(facts.expr(group), Expr::Array(_)));
@@ -38,6 +47,17 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// What a prop holds that is described as `Pot`, `{ type: Pot }` or `Object as () => Pot`.
+    fn described(&mut self, file: FileId, description: ExprId) -> Value {
+        let facts = self.shape(file);
+        let ty = facts.named(facts.expr(description).operands().1, "type").unwrap_or(description);
+        match (self.evaluate(file, ty).value, facts.expr(ty)) {
+            (maker @ (Value::Function(..) | Value::Type(_)), _) => self.result_of(maker),
+            (stated, Expr::Cast(..)) => stated,
+            _ => Value::Unknown,
+        }
+    }
+
     /// Whether `expr` is a lambda, perhaps in wrappers, that returns nothing but an object literal.
     /// What it returns is then known before its parameters are.
     pub(super) fn makes_a_literal(&mut self, file: FileId, mut expr: ExprId) -> bool {
@@ -54,7 +74,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The object that `this` is in a function which is one of its entries.
-    pub(super) fn object_around(&mut self, function: DeclRef) -> Value {
+    pub(crate) fn object_around(&mut self, function: DeclRef) -> Value {
         let (file, positions) = (function.file, self.positions(function.file));
         let (facts, options) = (self.shape(file), &self.resolver(file).library().options);
         // The key that a value stands under, and the object that has it.

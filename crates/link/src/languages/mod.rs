@@ -260,6 +260,11 @@ pub(crate) trait Resolver: Sync {
         None
     }
 
+    /// What a framework passes in this place to a function that it knows by its name.
+    fn given_to(&self, _: &mut Evaluator<'_>, _function: DeclRef, _place: usize) -> Option<Value> {
+        None
+    }
+
     /// What `this` is outside every type and function of a file.
     fn outer_this(&self, _: &mut Evaluator<'_>, _: FileId) -> Value {
         Value::Unknown

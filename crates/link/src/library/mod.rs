@@ -69,6 +69,8 @@ pub(crate) struct OptionKeys {
     pub called: Words,
     /// A function that returns members.
     pub made: Words,
+    /// An object that gives each member's type.
+    pub typed: Words,
     /// Other objects of options.
     pub inherited: Words,
     /// An object of functions that have the whole as their `this`, and are no members.

@@ -30,9 +30,23 @@ pub struct Impact {
     /// The files of the tests on all pages, the nearest to the change first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub test_files: Vec<TestFile>,
+    /// The commands that run those tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub test_commands: Vec<TestCommand>,
     /// The lines that may depend directly on what changes, and have no edge.
     #[serde(flatten)]
     pub unsettled: Option<Unsettled>,
+}
+
+/// A command that runs tests. Where their names would not fit, it runs their folders, or all.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct TestCommand {
+    /// The runner, such as `pytest` or `maven`.
+    pub runner: String,
+    /// The folder to run it in; empty for the root.
+    pub folder: String,
+    /// The program and its arguments, unquoted.
+    pub args: Vec<String>,
 }
 
 /// A file with tests that a change reaches.
@@ -128,6 +142,12 @@ pub enum Doubt {
     Unsearched {
         /// How many more.
         count: u32,
+    },
+    /// Tests that are not listed may be affected too, so the commands run whole suites.
+    AnyTest {
+        /// What a framework runs for every request or test; none where too much is affected to follow.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        through: Option<String>,
     },
     /// The diff changes files that have no symbols, such as configuration.
     OtherFiles {

@@ -18,7 +18,7 @@ use serde::Serialize;
 
 pub use check::{Anchor, Finding, Place, Report};
 pub use describe::{Description, Descriptions, EdgeSummary, Member, Rollup};
-pub use impact::{Affected, Doubt, Impact, Relation, Removed, TestFile};
+pub use impact::{Affected, Doubt, Impact, Relation, Removed, TestCommand, TestFile};
 pub use lookup::{
     Found, Frame, Hit, Hits, Quote, Resolution, ResolveStatus, Resource, Sites, UnresolvedSite,
 };

@@ -3,6 +3,7 @@
 mod diff;
 mod first_page;
 mod spread;
+mod testing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use roadsign_model::{
 use rustc_hash::FxHashSet;
 
 use crate::graph::{Graph, NodeExt, is_module};
-use crate::possible::{Purpose, Search};
+use crate::possible::{Findings, Purpose, Search};
 use crate::resolve::Subject;
 use crate::{Outcome, page, resolve, walk};
 
@@ -23,6 +24,9 @@ const USUAL_DEPTH: u32 = 10;
 const MOST_NOTES: usize = 20;
 /// How many changed symbols have their possible uses looked for, unless the budget is larger.
 const USUAL_SEARCHES: usize = 60;
+
+/// The tests' names in commands may take one part in so many of an answer.
+const COMMAND_SHARE: usize = 8;
 
 /// A node that a change reaches, before it is looked up.
 #[derive(Debug, Clone, Copy)]
@@ -54,6 +58,15 @@ struct Origin {
     doubts: Vec<Doubt>,
 }
 
+impl Origin {
+    /// A diff that touches a file's imports or comments does not affect all who import it.
+    fn starts(&self, graph: &Graph) -> impl Iterator<Item = Reached> {
+        let seeds = self.seeds.iter().map(|&seed| Reached::start(seed, Relation::Changed));
+        let spreads = |it: &&Reached| !is_module(it.node) || spread::is_run(graph, it.node);
+        seeds.chain(self.known.iter().filter(spreads).copied())
+    }
+}
+
 pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -> Outcome {
     let search = |settled| Search { graph, purpose: Purpose::Dependents, matcher: None, settled };
     let mut of_word = None;
@@ -83,9 +96,21 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
     doubts
         .extend((!counted.is_empty()).then_some(Doubt::Unsearched { count: counted.len() as u32 }));
 
+    let is_bounded = depth.is_some();
     // A large budget asks for everything.
     let depth = depth.unwrap_or(USUAL_DEPTH.max((page::room(call) / 50) as u32));
     let (mut reached, unfinished) = spread::from(graph, &origin, depth, page::room(call));
+    let mut whole_suites = Vec::new();
+    if !is_bounded {
+        let mut tests = further_tests(graph, call, &origin, searched, &findings);
+        let mut listed: FxHashSet<_> = reached.iter().map(|it| it.node).collect();
+        reached.extend(tests.reached.into_iter().filter(|it| listed.insert(it.node)));
+        if let Some(Doubt::AnyTest { through: None }) = tests.doubt {
+            tests.whole_suites.extend(origin.starts(graph).map(|start| start.node.file()));
+        }
+        doubts.extend(tests.doubt);
+        whole_suites = tests.whole_suites;
+    }
     reached.sort_by_cached_key(|it| (it.relation, it.distance, graph.path(it.node.file()), it.at));
     let is_fuzzy = |it: &&Reached| it.edge.is_some_and(|edge| edge.confidence == Confidence::Fuzzy);
     let fuzzy = reached.iter().filter(is_fuzzy).count() as u32;
@@ -101,7 +126,12 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
     let test_files = first_page::test_files(graph, &reached);
     let unsettled = findings.beside_results(graph, call, call.aim_bytes());
     // Every page must cut the results at the same place.
-    let spent = findings.bytes_within(call.aim_bytes());
+    let tests = reached.iter().filter(|it| graph.is_test(it.node)).map(|it| it.node);
+    let test_commands =
+        testing::commands(graph, tests, &whole_suites, call.aim_bytes() / COMMAND_SHARE);
+    let words = test_commands.iter().flat_map(|it| it.args.iter().chain([&it.folder]));
+    let spent =
+        findings.bytes_within(call.aim_bytes()) + words.map(|it| it.len() + 1).sum::<usize>();
     let (reached, first_page) = first_page::arrange(graph, call, reached, spent);
     let room = if call.offset == 0 { first_page } else { page::room(call) };
     let impact = Impact {
@@ -116,9 +146,26 @@ pub fn answer(graph: &Graph, call: &Call, change: &Change, depth: Option<u32>) -
         groups,
         doubts,
         test_files: if call.offset == 0 { test_files } else { Vec::new() },
+        test_commands: if call.offset == 0 { test_commands } else { Vec::new() },
         unsettled: Some(unsettled),
     };
     Ok(Payload::new(call.clone(), Body::Impact(impact), reached.len()))
+}
+
+/// The tests that frameworks, and the lines that may be uses, lead to.
+fn further_tests(
+    graph: &Graph,
+    call: &Call,
+    origin: &Origin,
+    searched: &[Arc<Node>],
+    findings: &Findings,
+) -> testing::Tests {
+    let mut possible = Vec::new();
+    for symbol in searched.iter().filter(|it| testing::is_only_namesake(graph, it)) {
+        let users = findings.users_of(graph, &symbol.name);
+        possible.extend(users.map(|(user, line)| testing::possible_use(user, symbol.id, line)));
+    }
+    testing::find(graph, &Vec::from_iter(origin.starts(graph)), &possible, page::room(call))
 }
 
 /// The symbols that change and can be run: the subjects, their methods, and what a diff touches.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use roadsign_model::{Confidence, Direction, Edge, EdgeType, NodeId, NodeKind, Relation};
+use roadsign_model::{Confidence, Direction, Edge, EdgeType, NodeId, NodeKind, Relation, Strategy};
 use rustc_hash::FxHashSet;
 
 use super::{Origin, Reached};
@@ -25,11 +25,7 @@ pub fn from(
     room: usize,
 ) -> (Vec<Reached>, Option<u32>) {
     let enough = ENOUGH.max(room);
-    let seeds = origin.seeds.iter().map(|&seed| Reached::start(seed, Relation::Changed));
-    // A diff that touches a file's imports or comments does not affect all who import it.
-    let spreads = |it: &&Reached| !is_module(it.node);
-    let mut queue: VecDeque<_> =
-        seeds.chain(origin.known.iter().filter(spreads).copied()).collect();
+    let mut queue: VecDeque<_> = origin.starts(graph).collect();
     let mut seen: FxHashSet<_> = origin.seeds.iter().copied().collect();
     seen.extend(origin.known.iter().map(|known| known.node));
     let (mut results, mut unfinished) = (origin.known.clone(), None);
@@ -59,13 +55,26 @@ pub fn from(
     (results, unfinished)
 }
 
+/// Whether a module is a component or a template, which others call.
+pub fn is_run(graph: &Graph, module: NodeId) -> bool {
+    graph.types_in(module).iter().any(|it| USES[..2].contains(&it))
+}
+
+/// Whether an edge stands for a redirect to a handler, which its view does not itself run.
+pub fn is_redirect(graph: &Graph, edge: &Edge) -> bool {
+    (edge.edge_type, edge.strategy) == (EdgeType::References, Strategy::Framework)
+        && graph.types_out(edge.to).contains(EdgeType::Exposes)
+        && graph.parent(edge.to) != Some(edge.from)
+}
+
 /// A module or a type that merely mentions something affected does not affect all its own users.
 fn is_dead_end(graph: &Graph, reached: &Reached) -> bool {
+    if reached.edge.is_some_and(|edge| is_redirect(graph, &edge)) {
+        return true;
+    }
     let mentions = reached.edge.is_some_and(|edge| USES.contains(&edge.edge_type));
-    // A component or a template is a module that others call.
-    let is_run = || graph.types_in(reached.node).iter().any(|it| USES[..2].contains(&it));
     if is_module(reached.node) {
-        return !is_run();
+        return !is_run(graph, reached.node);
     }
     mentions
         && graph.types_out(reached.node).contains(EdgeType::Declares)
@@ -74,7 +83,7 @@ fn is_dead_end(graph: &Graph, reached: &Reached) -> bool {
 }
 
 /// What depends directly on a node. A route is as near as its handler, and a sender as its owner.
-fn dependents(graph: &Graph, from: &Reached) -> Vec<Reached> {
+pub fn dependents(graph: &Graph, from: &Reached) -> Vec<Reached> {
     let id = from.node;
     let so_far = from.edge.map_or(Confidence::Exact, |edge| edge.confidence);
     let reach = |relation, steps: u32| {

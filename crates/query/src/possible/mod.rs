@@ -142,6 +142,8 @@ impl Search<'_> {
             let is_remark = |found: &&Occurrence| shape::is_remark(file, &mentions, found);
             let (remarks, code): (Vec<&Occurrence>, Vec<_>) = on_line.iter().partition(is_remark);
             findings.remarks += usize::from(code.is_empty() && !remarks.is_empty());
+            // A template's sites belong to no language, so their text is what is judged.
+            let names = if file.language.is_none() && !sites.is_empty() { 0 } else { names };
             let loose = shape::not_taken(&code, names);
 
             // A closing tag repeats its opening one, and is as certain as that.
@@ -209,6 +211,18 @@ impl Findings {
         let mut seen = FxHashSet::default();
         self.candidates.retain(|candidate| seen.insert((candidate.file.key, candidate.line)));
         self
+    }
+
+    /// The symbol around each line of code or of a template that may use `name`, and the line.
+    pub fn users_of(&self, graph: &Graph, name: &str) -> impl Iterator<Item = (NodeId, u32)> {
+        let in_code = self
+            .candidates
+            .iter()
+            .filter(|it| it.file.symbols > 0 && it.verdict.0 != PossibleReason::String);
+        let named = in_code.filter(move |it| graph.text(it.file.key).line(it.line).contains(name));
+        named.map(|Candidate { file, line, .. }| {
+            (around(graph, file.key, *line).unwrap_or(NodeId::module(file.key)), *line)
+        })
     }
 
     /// Whether no line may be a use.

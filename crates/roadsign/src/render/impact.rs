@@ -1,9 +1,10 @@
 //! The text of `impact`: what is affected, under a heading for each relation and distance.
 
-use roadsign_hints::sanitise::name;
+use roadsign_hints::quoted;
+use roadsign_hints::sanitise::{is_plain, name};
 use roadsign_model::{
     Affected, Change, Confidence, Doubt, Impact, NodeKind, Payload, Query, Relation, SymbolKind,
-    TestFile,
+    TestCommand, TestFile,
 };
 
 use super::page::{Page, Row, count, joined, mentions, place};
@@ -50,11 +51,26 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Impact) {
     if sums_up {
         page.rows(test_files(payload, answer));
     }
+    let commands = answer.test_commands.iter().filter_map(command);
+    commands
+        .take(room_for(payload, MOST_TEST_FILES))
+        .for_each(|it| page.line(format_args!("run: {it}")));
     if let Some(unsettled) =
         answer.unsettled.as_ref().filter(|it| it.possible_total > 0 || has_symbols(answer))
     {
         possible::beside_results(page, payload, unsettled, "no other line can use it directly");
     }
+}
+
+/// A command to paste. One that sanitising would alter is left out, since it would not run.
+fn command(TestCommand { folder, args, .. }: &TestCommand) -> Option<String> {
+    let words: Vec<_> = args.iter().map(|word| quoted(word)).collect();
+    let place = if folder.starts_with('-') { format!("./{folder}") } else { folder.clone() };
+    let command = match folder.as_str() {
+        "" => words.join(" "),
+        _ => format!("(cd {} && {})", quoted(&place), words.join(" ")),
+    };
+    is_plain(&command).then_some(command)
 }
 
 /// Whether possible uses were looked for, of all that changes.
@@ -157,6 +173,10 @@ fn doubt(doubt: &Doubt) -> Option<String> {
         Doubt::FuzzyEdges { count: results } => {
             format!("{} by a fuzzy edge", count(results, "result"))
         }
+        Doubt::AnyTest { through: Some(symbol) } => {
+            format!("any test may be affected, through {}", name(symbol))
+        }
+        Doubt::AnyTest { through: None } => "any test may be affected".to_owned(),
         Doubt::Unfinished { depth } => format!("more lies beyond distance {depth}"),
         Doubt::OtherFiles { files, count: total } => {
             let files = joined(files.iter().map(|file| name(file)));

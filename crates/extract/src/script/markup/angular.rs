@@ -10,6 +10,7 @@ use roadsign_model::Language;
 use super::is_name;
 use crate::Refusal;
 use crate::html::{Braces, Tag, Token, Tokens, bare_bytes, split_code};
+use crate::lowering::repair::{is_word_byte, split_word};
 use crate::lowering::{Lowering, extract_parts};
 use crate::script::{Kind, Node, Script, TYPESCRIPT};
 use crate::syntax::{Children, Field, Reader};
@@ -30,7 +31,14 @@ pub(crate) fn template_facts(reader: &mut Reader, source: &str) -> Result<FileFa
     })
 }
 
-/// Respells `a | pipe:b:c` as `a | pipe^b^c`, which a script's grammar reads.
+/// Words that a script reserves, and that Angular takes for a member's name.
+const RESERVED: &[&str] = &[
+    "break", "case", "class", "continue", "default", "delete", "do", "export", "for", "import",
+    "new", "return", "switch", "try",
+];
+
+/// Respells `a | pipe:b:c` as `a | pipe^b^c` and `delete()` as `Delete()`, which a script's grammar
+/// reads. Names are still taken from the source.
 pub(super) fn as_script(code: &str) -> Cow<'_, str> {
     let (mut text, mut piped) = (Cow::Borrowed(code), Vec::new());
     for (at, byte, depth) in bare_bytes(code) {
@@ -41,6 +49,12 @@ pub(super) fn as_script(code: &str) -> Cow<'_, str> {
             }
             b':' if piped.last() == Some(&depth) => text.to_mut().replace_range(at..=at, "^"),
             b')' | b']' | b'}' | b',' | b';' => _ = piped.pop_if(|last| *last == depth),
+            b'a'..=b'z' if !code.as_bytes()[..at].last().is_some_and(|&it| is_word_byte(it)) => {
+                let (word, _) = split_word(&code.as_bytes()[at..]);
+                if RESERVED.iter().any(|reserved| reserved.as_bytes() == word) {
+                    text.to_mut()[at..=at].make_ascii_uppercase();
+                }
+            }
             _ => {}
         }
     }

@@ -1,9 +1,9 @@
-//! The edges of a Python file that a string stands for: templates, dotted paths and commands.
+//! The edges of a Python file that a string stands for: templates, routes, paths and commands.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Offer};
+use roadsign_facts::{DeclKind, Expr, ExprId};
 use roadsign_model::{Confidence, EdgeType};
 
-use super::{absolute, templates};
+use super::{absolute, redirects, rendering};
 use crate::graph::Implied;
 use crate::layout::{keys, paths};
 use crate::{DeclRef, Evaluator, FileId, Space, Value, is_test_path};
@@ -19,22 +19,24 @@ pub(super) fn edges(ev: &mut Evaluator<'_>, file: FileId) -> Vec<Implied> {
             confidence,
         });
     };
-    for site in facts.offers.iter().filter(|it| it.what == Offer::Template) {
-        let name = facts.text(site.name);
-        let is_argument = positions
-            .parent_expr(site.expr)
-            .is_some_and(|it| matches!(facts.expr(it), Expr::Call(..)));
+    for (name, template, confidence) in rendering::rendered(ev, file) {
+        let mut around = std::iter::successors(Some(name), |&it| positions.parent_expr(it));
+        let is_argument = around.any(|it| matches!(facts.expr(it), Expr::Call(..)));
         let edge_type = if is_argument { EdgeType::Calls } else { EdgeType::References };
-        let (found, confidence) = match name.contains('*') {
-            true => (templates::matching(ev, name), Confidence::Fuzzy),
-            false => (Vec::from_iter(templates::find(ev, file, name)), Confidence::Inferred),
-        };
-        found.into_iter().for_each(|it| add(site.expr, edge_type, DeclRef::module(it), confidence));
+        add(name, edge_type, DeclRef::module(template), confidence);
+    }
+    for (name, view) in redirects::targets(ev, file) {
+        add(name, EdgeType::References, view, Confidence::Inferred);
     }
     // In a test such a string is mostly what a mock replaces, and so what does not run.
     let reads_paths = !is_test_path(ev.path(file));
     for (id, expr) in facts.all_exprs() {
         let (edge_type, found) = match expr {
+            Expr::Str(text) if facts.text(text).contains("{% load") => {
+                let used = rendering::used_inline(ev, file, facts.text(text)).into_iter();
+                used.for_each(|to| add(id, EdgeType::References, to, Confidence::Inferred));
+                continue;
+            }
             Expr::Str(text) if reads_paths => {
                 (EdgeType::References, by_path(ev, file, facts.text(text)))
             }

@@ -3,6 +3,8 @@
 mod fixtures;
 mod implied;
 mod models;
+mod redirects;
+mod rendering;
 mod stubs;
 mod templates;
 mod typing;
@@ -263,7 +265,14 @@ impl Resolver for Python {
     ) -> Option<Meaning> {
         let declared = ev.declared_in(module, name, space).filter(|it| *it != Meaning::default());
         declared
-            .or_else(|| submodule(ev, module, name.text).map(Meaning::from))
+            .or_else(|| {
+                let submodule = submodule(ev, module, name.text)?;
+                // After `from .run import *`, the function `run` hides its own module.
+                let passed_on = from_wildcards(ev, module.file, name, space).filter(|it| {
+                    it.origin.is_some_and(|it| Value::Module(DeclRef::module(it.file)) == submodule)
+                });
+                Some(passed_on.unwrap_or(submodule.into()))
+            })
             .or_else(|| from_wildcards(ev, module.file, name, space))
     }
 

@@ -25,6 +25,23 @@ pub(super) fn default_export(
     Some(Meaning { value, origin: Some(module) })
 }
 
+/// A name of a Vue component's setup script, which a parent reaches through a template ref.
+pub(super) fn exposed(
+    ev: &mut Evaluator<'_>,
+    module: DeclRef,
+    name: Name<'_>,
+    space: Space,
+) -> Option<Meaning> {
+    let is_exposing = ev.path(module.file).ends_with(".vue")
+        && ev.shape(module.file).texts.contains(Name::new("defineExpose").key);
+    is_exposing.then(|| ev.declared_in(module, name, space))?
+}
+
+/// What `setup(props)` is given first: the options around it, which have the props as members.
+pub(super) fn properties(ev: &mut Evaluator<'_>, function: DeclRef, place: usize) -> Option<Value> {
+    (place == 0 && ev.name_of(function).text == "setup").then(|| ev.object_around(function))
+}
+
 /// What a tag, a pipe or a store's `$name` means, none of which a script binds.
 pub(super) fn markup_name<'a>(
     ev: &mut Evaluator<'a>,

@@ -146,6 +146,9 @@ impl Resolver for Script {
         if let Some(whole) = ev.declared_in(module, WHOLE_EXPORT, Space::Value) {
             return ev.find_member(module.file, whole.value, name, space);
         }
+        if let Some(exposed) = components::exposed(ev, module, name, space) {
+            return Some(exposed);
+        }
         if name.text == "exports" {
             return Some(Value::Module(module).into());
         }
@@ -255,6 +258,10 @@ impl Resolver for Script {
         })
     }
 
+    fn given_to(&self, ev: &mut Evaluator<'_>, function: DeclRef, place: usize) -> Option<Value> {
+        components::properties(ev, function, place)
+    }
+
     fn outer_this(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
         components::owner_of_template(ev, file)
     }
@@ -273,6 +280,7 @@ impl Resolver for Script {
         let first = arguments.first().copied().unwrap_or_default();
         Some(match name {
             "ReturnType" => ev.result_of(first),
+            "PropType" => first,
             "InstanceType" => ev.instance_of(first),
             "Awaited" => ev.awaited(file, first),
             "undefined" | "null" | "void" | "never" => Value::Null,
