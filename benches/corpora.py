@@ -1,4 +1,4 @@
-"""Gets the corpora of the speed benchmark from package registries, with their usual clients."""
+"""Gets the corpora of the speed benchmark from package registries and from git, with their clients."""
 
 import subprocess
 import sys
@@ -34,11 +34,28 @@ def from_debian(package: str, scratch: Path, out: Path) -> None:
         archive.extractall(out)
 
 
+def from_github(repository: str, commit: str, scratch: Path, out: Path) -> None:
+    git = ["git", f"--git-dir={scratch / 'git'}", f"--work-tree={out}"]
+    url = f"https://github.com/{repository}"
+    for step in (["init"], ["fetch", "--depth=1", url, commit], ["checkout", "--detach", commit]):
+        subprocess.run([*git, *step, "--quiet"], check=True)
+
+
 CORPORA: dict[str, Callable[[Path, Path], None]] = {
     "django": partial(from_pypi, "django", "5.2"),
     "effect": partial(from_npm, "effect", "3.16.0"),
     "homeassistant": partial(from_pypi, "homeassistant", "2025.4.4"),
     "jdk": partial(from_debian, "openjdk-17-source"),
+    "plane": partial(from_github, "makeplane/plane", "4ca6d6c7b807ad09bb571af2c43e85bf47c3ec6b"),
+    "documenso": partial(
+        from_github, "documenso/documenso", "75330166cc00b29c14399bc2e391e4b4d8080c00"
+    ),
+    "vikunja": partial(
+        from_github, "go-vikunja/vikunja", "762dc4ebe6f3fbff15d90a0a119f0c6a4720e033"
+    ),
+    "rust-analyzer": partial(
+        from_github, "rust-lang/rust-analyzer", "d2e55da49132fa70a13dfbdc99122432b02cf464"
+    ),
 }
 
 

@@ -24,6 +24,7 @@ from typing import Any
 
 from corpora import CORPORA, corpus
 from harness import MEGABYTE, REPOSITORY, Roadsign, Run, Server, print_table, programs, run, size_of
+from updates import EDITED, Costs, costs
 
 PEERS = {
     "codegraph": ["init"],
@@ -157,6 +158,21 @@ class Bench:
         yield "an edit is visible in the server, ms", spread(milliseconds(times), 0)
         yield "edits visible within 100 ms", f"{sum(each <= 0.1 for each in times)} of {EDITS}"
 
+    def updates(self, name: str, others: Sequence[Path]) -> Rows:
+        """What a new function costs in a file that many import, and a file that comes or goes."""
+        copy = replace(self.roadsign, root=self.copy("updated"), index=self.scratch / "new-index")
+        alone = costs(copy, EDITED[name])
+        for way, each in alone.items():
+            share = 100 * each.edit / self.cold_seconds
+            yield f"a new function, {way}: ms; % of cold", f"{each.edit * 1000:.1f}; {share:.1f}"
+            yield f"adding; deleting a file ÷ that, {way}", ratios(each)
+        if others:
+            for other in others:
+                shutil.copytree(other, copy.root / "others" / other.name, symlinks=True)
+            for way, each in costs(copy, EDITED[name]).items():
+                row = f"that function among other projects ÷ alone, {way}"
+                yield row, f"{each.edit / alone[way].edit:.2f}"
+
     def copy(self, name: str) -> Path:
         skip = shutil.ignore_patterns(".roadsign")
         return shutil.copytree(self.roadsign.root, self.scratch / name, symlinks=True, ignore=skip)
@@ -180,6 +196,10 @@ class Bench:
         figures = f"{done.seconds:.1f}; {done.seconds / self.cold_seconds:.1f}"
         yield (f"{name}: s; ÷ roadsign", figures if done.status == 0 else f"failed ({done.status})")
         shutil.rmtree(tree)
+
+
+def ratios(each: Costs) -> str:
+    return f"{each.add / each.edit:.2f}; {each.delete / each.edit:.2f}"
 
 
 def timed_call(server: Server, tool: str, arguments: dict[str, Any]) -> tuple[float, str]:
@@ -213,7 +233,7 @@ def declare_in_function(path: Path, name: str, chance: random.Random) -> bool:
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", default=list(CORPORA), help="corpora to run (default: all four)")
+    add("names", nargs="*", default=list(CORPORA), help="corpora to run (default: all)")
     add("--corpora", type=Path, default=REPOSITORY / "target/corpora", help="where they are kept")
     add("--programs", type=Path, help="a folder with `roadsign` and `floor` (default: build them)")
     add("--threads", type=int, default=os.cpu_count(), help="default: one for each core")
@@ -227,10 +247,17 @@ def options() -> argparse.Namespace:
         help="corpora for the peers",
     )
     add(
+        "--crowd",
+        nargs="*",
+        default=["django", "effect", "documenso", "vikunja", "rust-analyzer"],
+        metavar="NAME",
+        help="corpora to put into plane's tree before it is edited again",
+    )
+    add(
         "--skip",
         nargs="*",
         default=[],
-        choices=["queries", "edits", *PEERS],
+        choices=["queries", "edits", "updates", *PEERS],
         help="parts to leave out",
     )
     return parser.parse_args()
@@ -242,6 +269,9 @@ def measure(bench: Bench, name: str, asked: argparse.Namespace) -> Rows:
         yield from bench.queries()
     if "edits" not in asked.skip:
         yield from bench.edits()
+    if "updates" not in asked.skip and name in EDITED:
+        crowd = asked.crowd if name == "plane" else []
+        yield from bench.updates(name, [corpus(asked.corpora, other) for other in crowd])
     for peer in PEERS:
         if name in asked.peers_on and peer not in asked.skip and shutil.which(peer):
             yield from bench.peer(peer)

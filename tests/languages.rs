@@ -17,9 +17,6 @@ const HOMES: &[&str] = &[
     "topology/src/parts/manifests.rs",
     // The page of the map is itself written in a language.
     "roadsign/src/map/",
-    // These have yet to ask `Semantics`.
-    "query/",
-    "topology/src/matcher/",
 ];
 
 const EXTENSIONS: &[&str] = &["py", "ts", "tsx", "js", "jsx", "java", "go", "rs", "vue", "svelte"];

@@ -204,3 +204,38 @@ fn a_request_follows_edits_to_files_that_do_not_send_it() {
         assert_eq!(sent(), ["/ping", "/carts"]);
     });
 }
+
+#[test]
+fn a_file_joins_and_leaves_a_package_that_is_imported_whole() {
+    let user = "package main\nimport (\n\"net/http\"\n\"shop/stock\"\n)\nfunc main() { http.Get(stock.Url) }\n";
+    let files = || {
+        Project::new([
+            ("go.mod", "module shop\n"),
+            ("main.go", user),
+            ("other.go", "package main\nimport \"shop/stock\"\nfunc other() { stock.Count() }\n"),
+            ("stock/stock.go", "package stock\nconst Url = \"http://stock/items\"\n"),
+        ])
+    };
+    checked_and_watched(files, |project, workspace| {
+        for (path, text) in [
+            ("stock/a.go", "package stock\n"),
+            ("stock/count.go", "package stock\nfunc Count() {}\n"),
+            ("stock/a.go", "package goods\n"),
+            ("stock/a.go", ""),
+            ("stock/count.go", ""),
+            ("stock/stock.go", ""),
+        ] {
+            if text.is_empty() {
+                remove(project, path)
+            } else {
+                project.write(path, text)
+            }
+            assert_equals_fresh(project, workspace, path);
+        }
+    });
+    let project = files();
+    let index = open_index(&project, Default::default());
+    index.refresh(&()).unwrap();
+    project.write("stock/a.go", "package stock\n");
+    assert_eq!(index.refresh(&()).unwrap().relinked, 2, "the file and one neighbour");
+}

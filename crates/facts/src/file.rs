@@ -7,8 +7,8 @@ use roadsign_model::{Language, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, NameKey, Offered, Outline,
-    Scope, ScopeId, ScopeKind, Semantics, SymbolInfo, Text, Texts,
+    Binding, Decl, DeclId, DeclKind, Expr, ExprId, Flags, Import, List, Lookups, NameKey, Offered,
+    Outline, Scope, ScopeId, ScopeKind, Semantics, SymbolInfo, Text, Texts,
 };
 
 /// What linking must know of every file before it reads any.
@@ -67,6 +67,8 @@ pub struct FileFacts {
     pub owners: Vec<(ExprId, DeclId)>,
     /// Hashes of its parts. An edit re-links only the files that read a part whose hash changed.
     pub outline: Outline,
+    /// Indexes of the above.
+    pub lookups: Lookups,
     /// Which of its words were taken as names, and which are comments.
     pub written: Written,
     /// Its syntax errors, and the limits that it passed.
@@ -112,6 +114,7 @@ impl FileFacts {
             lists: vec![ExprId(0)],
             owners: Vec::new(),
             outline: Outline::default(),
+            lookups: Lookups::default(),
             written: Written::default(),
             problems: Vec::new(),
         });

@@ -11,6 +11,7 @@ mod decl;
 mod expr;
 mod file;
 mod languages;
+mod lookups;
 mod offer;
 mod outline;
 pub mod semantics;
@@ -21,6 +22,7 @@ pub use decl::{
 };
 pub use expr::{Expr, ExprId, List, Literal, Operator, Unary};
 pub use file::{FileFacts, Header};
+pub use lookups::Lookups;
 pub use offer::{Offer, Offered};
 pub use outline::Outline;
 pub use semantics::Semantics;

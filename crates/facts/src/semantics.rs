@@ -121,6 +121,8 @@ pub struct Semantics {
     pub string_builders: bool,
     /// Functions fill what they are pointed at: `fromEnv(&addr, "ADDR")`, and functional options.
     pub fills_through_pointers: bool,
+    /// Its programs may be pages, which call the server that they came from.
+    pub runs_in_browsers: bool,
     /// Tests are written in the files that they test.
     pub tests_stand_beside_code: bool,
 }

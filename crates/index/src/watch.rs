@@ -109,6 +109,9 @@ impl Watcher {
 
     /// Watches each folder of the tree. Fails when the system has no more watches to give.
     pub fn cover(mut self, tree: &Tree) -> Option<Self> {
+        if self.watched.iter().eq(tree.folders.keys()) {
+            return Some(self);
+        }
         let gone = self.watched.extract_if(.., |path| !tree.folders.contains_key(path));
         for path in gone.filter(|_| WATCH_EACH_FOLDER) {
             let _ = self.watcher.unwatch(&self.root.join(path.trim_end_matches('/')));

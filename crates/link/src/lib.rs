@@ -20,7 +20,7 @@ pub use evaluator::{
     Callee, Evaluator, ExternalStep, FactSource, Injected, Meaning, Parent, Positions, Space,
 };
 pub use graph::{InlineHandler, Linked, MethodSets, implicit_edges, link_file};
-pub use languages::WildcardTables;
+pub use languages::{Importers, WildcardTables, importers_after};
 pub use layout::{FileId, Layout, SourceFile, is_manifest};
 pub use marks::{is_generated_path, is_test_path};
 pub use reads::{ReadKey, changed_keys, differing};

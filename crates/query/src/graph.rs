@@ -5,9 +5,10 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use roadsign_facts::Semantics;
 use roadsign_model::{
-    Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Language, Named, Node, NodeId,
-    NodeKind, NodeRef, Place, Protocol, Symbol, SymbolKind, service_of,
+    Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Named, Node, NodeId, NodeKind,
+    NodeRef, Place, Protocol, Symbol, SymbolKind, service_of,
 };
 use roadsign_store::{EdgeTypes, FileRecord, Snapshot};
 use rustc_hash::FxHashMap;
@@ -84,11 +85,13 @@ impl<'a> Nodes<'a> {
         self.service_at(&self.file(id.file())?.path)
     }
 
-    /// Whether a node is test code. Only Rust keeps tests in other files, so others load no node.
+    /// Whether a node is test code. Most languages keep tests apart, and need no node loaded.
     pub fn is_test(&self, id: NodeId) -> bool {
         self.file(id.file()).is_some_and(|file| {
             let marked = || self.node(id).is_some_and(|node| node.test);
-            file.test || (file.language == Some(Language::Rust) && marked())
+            let may_be_mixed =
+                file.language.is_some_and(|it| Semantics::of(it).tests_stand_beside_code);
+            file.test || may_be_mixed && marked()
         })
     }
 

@@ -86,7 +86,12 @@ impl Summary {
         !self.to_survey.is_empty()
     }
 
-    /// Whether its report may.
+    /// How many spots its report reads.
+    pub fn spots(&self) -> usize {
+        self.to_read.len()
+    }
+
+    /// Whether its report may give anything.
     pub fn needs_report(&self) -> bool {
         !self.to_read.is_empty()
     }

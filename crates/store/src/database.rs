@@ -132,7 +132,7 @@ impl Database {
         let database = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
         database.execute(
             "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-             PRAGMA cache_size = -32768; BEGIN",
+             PRAGMA cache_size = -16384; BEGIN",
         )?;
         for table in Table::ALL {
             database

@@ -127,6 +127,18 @@ impl Transaction {
         debug_assert!(new.edges.is_sorted_by_key(|edge| (edge.from, edge.edge_type)));
         let unseen = self.first.as_ref().is_some_and(|first| lock(&first.graphs).insert(file));
         let old = if unseen { Fragment::default() } else { self.graph(file)? };
+        self.replace_graph(file, &old, new)
+    }
+
+    /// Changes the edges that leave a file, which must stay sorted.
+    pub fn edit_edges(&self, file: FileKey, edit: impl FnOnce(&mut Vec<Edge>)) -> Result<()> {
+        let old = self.graph(file)?;
+        let mut new = old.clone();
+        edit(&mut new.edges);
+        self.replace_graph(file, &old, &new)
+    }
+
+    fn replace_graph(&self, file: FileKey, old: &Fragment, new: &Fragment) -> Result<()> {
         let same_edges = old.edges == new.edges;
         if !same_edges {
             self.put_unless_empty(Table::Edges, file, &new.edges, new.edges.len())?;
@@ -137,12 +149,12 @@ impl Transaction {
             let table = NodeTable::new(&new.nodes, &new.edges)?;
             self.put_unless_empty(Table::Nodes, file, &table, new.nodes.len())?;
             let entries = |graph: &Fragment| graph.nodes.iter().map(rows::name_entry).collect();
-            self.names.replace(entries(&old), entries(new));
+            self.names.replace(entries(old), entries(new));
         }
         if old.unresolved != new.unresolved {
             self.put_unless_empty(Table::Sites, file, &new.unresolved, new.unresolved.len())?;
             let entries = |graph: &Fragment| rows::site_entries(file, &graph.unresolved);
-            self.site_names.replace(entries(&old), entries(new));
+            self.site_names.replace(entries(old), entries(new));
         }
         let totals = &mut lock(&self.head).totals;
         totals.nodes =

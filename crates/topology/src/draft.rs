@@ -1,6 +1,6 @@
 //! What the code says about routes and senders, before anything is matched.
 
-use roadsign_model::{Confidence, Drift, NodeId, Strategy, Unlinked, words};
+use roadsign_model::{Confidence, Drift, Language, NodeId, Strategy, Unlinked, words};
 use serde::{Deserialize, Serialize};
 
 /// Stands in a URL, path or topic for a part that is known only at run time.
@@ -96,6 +96,8 @@ pub struct SenderDraft {
     pub id: NodeId,
     /// The file that supplies the URL or topic, which gives its service.
     pub file: String,
+    /// The language of that file.
+    pub language: Language,
     /// Whether it is test or load code. Its drift is never an error.
     pub test: bool,
     /// Whether `roadsign.toml` states it.

@@ -1,6 +1,6 @@
 //! What can only be settled once a file has been walked: bindings, keys and hashes.
 
-use roadsign_facts::{FileFacts, Flags, ScopeId};
+use roadsign_facts::{FileFacts, Flags, Lookups, ScopeId};
 use roadsign_model::{LocalKey, Problem};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -21,6 +21,7 @@ impl Builder<'_> {
         self.sort_bindings();
         self.assign_keys();
         self.facts.outline = self.outline();
+        self.facts.lookups = Lookups::of(&self.facts);
         self.facts.written = self.written();
         let mut facts = self.facts;
         for names in [&mut facts.header.provides, &mut facts.header.offers] {
@@ -84,4 +85,6 @@ fn shrink(facts: &mut FileFacts) {
     facts.end_lines.shrink_to_fit();
     facts.lists.shrink_to_fit();
     facts.owners.shrink_to_fit();
+    facts.outline.items.shrink_to_fit();
+    facts.outline.bodies.shrink_to_fit();
 }

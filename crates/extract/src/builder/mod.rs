@@ -93,6 +93,7 @@ impl<'s> Builder<'s> {
             lists: vec![ExprId(0)],
             owners: Vec::new(),
             outline: Default::default(),
+            lookups: Default::default(),
             written: Written::default(),
             problems: Vec::new(),
         };

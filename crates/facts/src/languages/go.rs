@@ -61,5 +61,6 @@ pub(super) const GO: Semantics = Semantics {
     divides_paths: false,
     string_builders: false,
     fills_through_pointers: true,
+    runs_in_browsers: false,
     tests_stand_beside_code: false,
 };

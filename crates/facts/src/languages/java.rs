@@ -61,5 +61,6 @@ pub(super) const JAVA: Semantics = Semantics {
     divides_paths: false,
     string_builders: true,
     fills_through_pointers: false,
+    runs_in_browsers: false,
     tests_stand_beside_code: false,
 };

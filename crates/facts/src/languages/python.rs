@@ -61,5 +61,6 @@ pub(super) const PYTHON: Semantics = Semantics {
     divides_paths: true,
     string_builders: false,
     fills_through_pointers: false,
+    runs_in_browsers: false,
     tests_stand_beside_code: false,
 };

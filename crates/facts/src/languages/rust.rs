@@ -61,5 +61,6 @@ pub(super) const RUST: Semantics = Semantics {
     divides_paths: false,
     string_builders: false,
     fills_through_pointers: false,
+    runs_in_browsers: false,
     tests_stand_beside_code: true,
 };

@@ -61,6 +61,7 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
     divides_paths: false,
     string_builders: false,
     fills_through_pointers: false,
+    runs_in_browsers: true,
     tests_stand_beside_code: false,
 };
 

@@ -123,9 +123,11 @@ impl Tree {
         self.folders.get(folder)?.file(name)
     }
 
-    /// Every file, in the order of [`Self::files`].
-    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
-        self.folders.values_mut().flat_map(|folder| &mut folder.files)
+    pub fn file_mut(&mut self, path: &str) -> Option<&mut Entry> {
+        let (folder, name) = split(path);
+        let files = &mut self.folders.get_mut(folder)?.files;
+        let at = files.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()?;
+        Some(&mut files[at])
     }
 
     /// Every file, with the path of its folder.

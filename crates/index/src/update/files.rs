@@ -6,8 +6,8 @@ use roadsign_extract::{
 };
 use roadsign_facts::FileFacts;
 use roadsign_link::{changed_keys, is_generated_path, is_test_path};
-use roadsign_model::FileKey;
 use roadsign_model::mentions::Omission;
+use roadsign_model::{FileKey, Language};
 use roadsign_services::changed_with_file;
 use roadsign_store::{CallCounts, Content, FileRecord, Shelf};
 
@@ -38,6 +38,8 @@ pub struct Outcome {
     pub changes: Changes,
     /// Whether what it says to the whole project has changed.
     pub new_to_project: bool,
+    /// The language and package that it had, if it was source.
+    old_package: Option<(Language, Box<str>)>,
     /// Its new facts, until linking takes them.
     pub facts: Option<Box<FileFacts>>,
     /// The record of a source file, which linking completes and stores.
@@ -57,10 +59,15 @@ impl Outcome {
             old_facts: None,
             changes: Changes::default(),
             new_to_project: false,
+            old_package: None,
             facts: None,
             record: None,
             finished: None,
         }
+    }
+
+    pub fn old_package(&self) -> Option<(Language, &str)> {
+        self.old_package.as_ref().map(|(language, package)| (*language, &**package))
     }
 
     pub fn touches_graph(&self) -> bool {
@@ -224,6 +231,8 @@ impl Update<'_> {
             .old_facts
             .map(|hash| shelves.require::<FileFacts>(Shelf::Facts, hash))
             .transpose()?;
+        outcome.old_package =
+            old_facts.as_ref().map(|it| (it.language, it.header.package.as_str().into()));
         if old_facts.is_some() && new.facts.is_none() {
             outcome.changes = self.unlink(task.key)?;
         }

@@ -17,12 +17,15 @@ use crate::observer::Progress;
 use crate::panics::guarded;
 use crate::{Phase, Result};
 
+/// Larger files are linked first, so that no thread is left alone with one at the end.
+const HUGE_BYTES: u32 = 200_000;
+
 impl Update<'_> {
-    /// The changed source files, and those that read something that has changed.
+    /// The `given` files, and those that read something that has changed.
     pub(super) fn files_to_link(
         &self,
         facts: &Facts<'_>,
-        outcomes: &[Outcome],
+        given: impl Iterator<Item = FileKey>,
         changes: &mut Changes,
     ) -> Result<Vec<FileId>> {
         if changes.everything {
@@ -31,8 +34,7 @@ impl Update<'_> {
         let shelves = self.transaction.shelves();
         let tables = changes.readers(shelves, Shelf::WildcardReads)?;
         changes.keys.extend(tables.into_iter().map(ReadKey::wildcards));
-        let edited = outcomes.iter().filter(|it| it.record.is_some()).map(|it| it.key);
-        let files = edited.chain(changes.readers(shelves, Shelf::LinkReads)?);
+        let files = given.chain(changes.readers(shelves, Shelf::LinkReads)?);
         let mut ids: Vec<_> = files.filter_map(|key| facts.layout.id_of(key)).collect();
         ids.sort_unstable();
         ids.dedup();
@@ -53,7 +55,12 @@ impl Update<'_> {
                 self.link_one(facts, file, records.get(&facts.layout.file(file).key).copied())?;
             progress.step().map(|()| changes)
         };
-        let all = files.par_iter().with_max_len(4).map(link);
+        let is_huge = |file: &&FileId| {
+            let record = records.get(&facts.layout.file(**file).key);
+            record.is_some_and(|it| it.bytes > HUGE_BYTES)
+        };
+        let in_turn = files.iter().filter(is_huge).chain(files.iter().filter(|it| !is_huge(it)));
+        let all = in_turn.par_bridge().map(link);
         all.try_reduce(Changes::default, |one, other| Ok(one.with(other)))
     }
 

@@ -6,6 +6,7 @@ mod facts;
 mod files;
 mod global;
 mod linking;
+mod packages;
 mod plan;
 mod project;
 
@@ -18,7 +19,7 @@ use roadsign_model::{FileKey, Problem};
 use roadsign_services::Rules;
 use roadsign_store::{Shelf, Transaction};
 use roadsign_topology::{PROJECT_FILE, ProjectConfig};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::changes::Changes;
 use self::facts::Facts;
@@ -121,8 +122,13 @@ impl Update<'_> {
         let project = &*known.project.insert(project);
         let facts = Facts::new(&project.layout, &known.tree, shelves, outcomes);
 
-        let files = self.files_to_link(&facts, outcomes, &mut changes)?;
-        let changes = changes.with(self.link(&facts, &files, outcomes)?);
+        let members = packages::changed_members(&project.layout, outcomes, &mut changes);
+        // A file has no edge to itself that would show whether it imports its own package.
+        let neighbours = members.iter().map(|it| it.neighbour);
+        let edited = outcomes.iter().filter(|it| it.record.is_some()).map(|it| it.key);
+        let files = self.files_to_link(&facts, edited.chain(neighbours), &mut changes)?;
+        let mut changes = changes.with(self.link(&facts, &files, outcomes)?);
+        changes.keys.extend(self.patch_importers(&members, &changes.relinked)?);
         let joined = OnceLock::new();
         let run_global = || joined.set(self.run_global(project, &facts, changes));
         // So does the search index. What is left of it fills those that the commit leaves idle.
@@ -158,14 +164,11 @@ impl Update<'_> {
 
 /// Notes in the tree what each file was found to hold.
 fn settle(tree: &mut Tree, outcomes: &[Outcome]) {
-    let read = outcomes.iter().filter(|outcome| outcome.hash.is_some());
-    let read: FxHashMap<_, _> = read.map(|outcome| (outcome.key, outcome)).collect();
-    for entry in tree.files_mut().filter(|entry| entry.hash.is_none()) {
-        if let Some(outcome) = read.get(&entry.key) {
-            entry.hash = outcome.hash;
-            if outcome.try_again {
-                entry.stamp = Stamp::default();
-            }
+    for outcome in outcomes.iter().filter(|outcome| outcome.hash.is_some()) {
+        let Some(entry) = tree.file_mut(&outcome.path) else { continue };
+        entry.hash = outcome.hash;
+        if outcome.try_again {
+            entry.stamp = Stamp::default();
         }
     }
 }

@@ -53,8 +53,7 @@ fn is_constructor(facts: &FileFacts, function: DeclId) -> bool {
 
 impl<'a> Evaluator<'a> {
     fn attached_to(&mut self, file: FileId, holder: Holder, name: NameKey) -> Option<Meaning> {
-        let facts = self.shape(file);
-        if !facts.semantics().attaches_members || !facts.texts.contains(name) {
+        if !self.shape(file).attaches(name) {
             return None;
         }
         let assigned = self.positions(file).attached(holder, name)?;

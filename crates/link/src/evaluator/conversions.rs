@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
         self.simple_name(value).is_some_and(|name| conversions.contains_key(name))
     }
 
-    fn type_name(&mut self, value: Value) -> Option<&'a str> {
+    pub(super) fn type_name(&mut self, value: Value) -> Option<&'a str> {
         match value {
             Value::Instance(class, _) => Some(self.name_of(class).text),
             Value::External(path, _) if self.arena.node(path).step == Step::Instance => {
@@ -59,6 +59,22 @@ impl<'a> Evaluator<'a> {
             }
             _ => self.subtype_cost(file, actual, wanted, wanted_name),
         }
+    }
+
+    /// The names of all types to which `actual` may convert better than doubtfully, if its own is known.
+    pub(super) fn names_that_may_take(
+        &mut self,
+        file: FileId,
+        actual: Value,
+    ) -> Option<Vec<&'a str>> {
+        let (library, actual) = (self.resolver(file).library(), self.bound_of(actual));
+        let mut names = vec![self.type_name(actual)?, "Object", THROWABLE];
+        for each in self.line_from(actual) {
+            let name = self.type_name(each).unwrap_or_default();
+            let listed = library.conversions.get(name).or(library.supertypes.get(name));
+            names.extend(listed.into_iter().flat_map(|list| list.split(' ')).chain([name]));
+        }
+        Some(names)
     }
 
     fn subtype_cost(

@@ -23,6 +23,7 @@ mod objects;
 mod offers;
 mod overloads;
 mod reading;
+mod shortlist;
 
 use std::hash::Hash;
 use std::rc::Rc;
@@ -97,6 +98,8 @@ pub(crate) struct Memo {
     unbound: FxHashMap<(DeclRef, NameKey, Space), Option<Meaning>>,
     positions: FxHashMap<FileId, Rc<Positions>>,
     overloads: FxHashMap<Value, Values>,
+    /// The best of many overloads, for arguments of these types.
+    choices: FxHashMap<(FileId, Values, Values), overloads::Choice>,
     /// The types that a language's own constructs have, where a repository may declare them.
     pub builtins: FxHashMap<(FileId, NameKey), Value>,
     /// The module that each import's text names.
@@ -124,6 +127,7 @@ pub struct Evaluator<'a> {
     pub(crate) source: &'a dyn FactSource,
     pub(crate) arena: Arena<'a>,
     pub(crate) memo: Memo,
+    overloads_by_type: FxHashMap<(Values, usize), Rc<shortlist::ByType<'a>>>,
     opened: FxHashMap<FileId, &'a FileFacts>,
     last_opened: Option<(FileId, &'a FileFacts)>,
     reads: FxHashSet<ReadKey>,
@@ -147,6 +151,7 @@ impl<'a> Evaluator<'a> {
             reads: FxHashSet::default(),
             home: None,
             depth: 0,
+            overloads_by_type: FxHashMap::default(),
             fuel: usize::MAX,
         }
     }

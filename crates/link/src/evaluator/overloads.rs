@@ -2,6 +2,7 @@
 
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
 
+use super::shortlist::FEW_OVERLOADS;
 use super::{Evaluator, Space};
 use crate::value::{Few, Values};
 use crate::{DeclRef, FileId, Value};
@@ -20,6 +21,9 @@ pub(super) mod cost {
     pub const WRONG: u32 = 10_000;
 }
 
+/// An overload, after its cost.
+pub(super) type Choice = Option<(u32, Value)>;
+
 impl Evaluator<'_> {
     /// The overload of `function` that fits best, and the declaration that a call of it reaches:
     /// in TypeScript and Python that is the implementation behind the signatures. `None` where
@@ -35,23 +39,36 @@ impl Evaluator<'_> {
         if !are_separate && self.stands_alone(found) {
             return Some((function, found));
         }
-        let mut candidates = self.overloads(function);
-        self.fuel = self.fuel.saturating_sub(candidates.len());
-        candidates.retain(|each| are_separate || matches!(*each, Value::Function(it, _) if self.decl(it).flags.contains(Flags::BODILESS)));
+        let all = self.overloads(function);
         let may_be_inherited = are_separate && self.has_library_base(found);
-        let (least, best) = match candidates[..] {
-            [only] if !may_be_inherited => (cost::SAME, only),
-            _ => {
-                let costs =
-                    candidates.iter().map(|&each| (self.call_cost(file, each, arguments), each));
-                costs.min_by_key(|&(cost, _)| cost).unwrap_or((cost::SAME, function))
+        let choice = if are_separate && self.arena.slice(all).len() > FEW_OVERLOADS {
+            self.best_of_many(file, all, arguments)
+        } else {
+            let mut candidates = self.arena.items(all);
+            candidates.retain(|each| are_separate || matches!(*each, Value::Function(it, _) if self.decl(it).flags.contains(Flags::BODILESS)));
+            match candidates[..] {
+                [only] if !may_be_inherited => Some((cost::SAME, only)),
+                _ => self.best_of(file, &candidates, arguments),
             }
         };
+        let (least, best) = choice.unwrap_or((cost::SAME, function));
         match best {
             _ if may_be_inherited && least >= cost::WRONG => None,
             Value::Function(chosen, _) if are_separate => Some((best, chosen)),
             _ => Some((best, found)),
         }
+    }
+
+    /// The first of the candidates that fit best.
+    pub(super) fn best_of(
+        &mut self,
+        file: FileId,
+        candidates: &[Value],
+        arguments: &[ExprId],
+    ) -> Choice {
+        self.fuel = self.fuel.saturating_sub(candidates.len());
+        let costs = candidates.iter().map(|&each| (self.call_cost(file, each, arguments), each));
+        costs.min_by_key(|&(cost, _)| cost)
     }
 
     fn stands_alone(&mut self, function: DeclRef) -> bool {
@@ -67,13 +84,12 @@ impl Evaluator<'_> {
     }
 
     /// `function` and the others of its name, the most derived first.
-    pub(crate) fn overloads(&mut self, function: Value) -> Few {
+    fn overloads(&mut self, function: Value) -> Values {
         let work = |this: &mut Self| {
             let all = this.find_overloads(function);
             this.arena.list(&all)
         };
-        let all = self.memoised(|memo| &mut memo.overloads, function, work);
-        self.arena.items(all)
+        self.memoised(|memo| &mut memo.overloads, function, work)
     }
 
     fn find_overloads(&mut self, function: Value) -> Few {

@@ -1,6 +1,6 @@
 //! Methods that are declared apart from their type: Rust's `impl` blocks and Go's receivers.
 
-use roadsign_facts::{Decl, DeclKind, ExprId, FileFacts, NameKey};
+use roadsign_facts::{Decl, DeclKind, NameKey};
 
 use smallvec::SmallVec;
 
@@ -24,11 +24,8 @@ fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
         keys::RUST
     };
     // A block may name the type by an alias that stands beside it.
-    let aliases = facts.decls.iter().filter(|decl| {
-        decl.kind == DeclKind::Alias
-            && decl.scope == facts.decl(ty.decl).scope
-            && spells(facts, decl.ty, name)
-    });
+    let aliases = facts.about_type(DeclKind::Alias, name).map(|id| facts.decl(id));
+    let aliases = aliases.filter(|alias| alias.scope == facts.decl(ty.decl).scope);
     let mut names: SmallVec<[_; 2]> =
         aliases.map(|alias| facts.key(alias.name)).filter(|&it| it != name).collect();
     names.insert(0, name);
@@ -45,20 +42,13 @@ fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
     blocks
 }
 
-fn spells(facts: &FileFacts, ty: ExprId, name: NameKey) -> bool {
-    facts.last_name(ty).map(|it| facts.key(it)) == Some(name)
-}
-
 /// The blocks in a namespace for any type that is written `name`. Their bodies are not yet read.
 pub(super) fn blocks_naming(ev: &mut Evaluator<'_>, namespace: NameKey, name: NameKey) -> Decls {
     let mut blocks = Decls::new();
     for &file in ev.listed(keys::provider(namespace, name)) {
         ev.record_part(file, Part::Item(name));
-        let facts = ev.shape(file);
-        let found = facts
-            .all_decls()
-            .filter(|(_, decl)| decl.kind == DeclKind::Impl && spells(facts, decl.ty, name));
-        blocks.extend(found.map(|(decl, _)| DeclRef { file, decl }));
+        let found = ev.shape(file).about_type(DeclKind::Impl, name);
+        blocks.extend(found.map(|decl| DeclRef { file, decl }));
     }
     blocks
 }

@@ -4,6 +4,7 @@ mod go;
 mod impls;
 mod java;
 mod lombok;
+mod packages;
 mod python;
 mod rust;
 mod script;
@@ -13,6 +14,7 @@ use roadsign_facts::{ExprId, Header, Import, NameKey, ScopeId};
 use roadsign_model::Language;
 
 pub(crate) use impls::impl_blocks;
+pub use packages::{Importers, importers_after};
 pub use wildcards::WildcardTables;
 use wildcards::{wildcards, wildcards_offering};
 
@@ -48,6 +50,17 @@ pub(crate) trait Resolver: Sync {
 
     /// The keys under which a file is listed, beside its path. An import finds it by one of them.
     fn listed_under(&self, path: &str, header: &Header) -> Vec<NameKey>;
+
+    /// See [`importers_after`]. It matters only where an import reaches all files of a package.
+    fn importers_after(
+        &self,
+        _: &crate::Layout,
+        _path: &str,
+        _packages: [Option<&str>; 2],
+        _has_stayed: &dyn Fn(roadsign_model::FileKey) -> bool,
+    ) -> Importers {
+        Importers::Unaffected
+    }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value;
 

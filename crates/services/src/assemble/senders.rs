@@ -67,6 +67,7 @@ pub(super) fn add(
         drafts.senders.push(SenderDraft {
             id: ids.next(kind, each.place, Some(*owner), &nodes::target_key(&each.target)),
             file: system.path(each.place.file).to_owned(),
+            language: system.file(each.place.file).language,
             test: each.place.test,
             stated: each.basis == Basis::Stated,
             target: each.target.clone(),

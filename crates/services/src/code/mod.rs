@@ -49,6 +49,8 @@ pub(crate) struct Code<'a> {
     last_visited: Option<DeclRef>,
     callers: FxHashMap<DeclRef, Rc<[Caller]>>,
     constructions: FxHashMap<DeclRef, Vec<Site>>,
+    calls: FxHashMap<FileId, usages::Calls>,
+    calls_by_function: FxHashMap<FileId, usages::CallsByFunction>,
     /// Each receiver's last name with each method that is called on it, for some files.
     methods_called: FxHashMap<FileId, FxHashSet<(NameKey, NameKey)>>,
     /// What its searches have cost, in the steps that the machine counts.
@@ -64,6 +66,8 @@ impl<'a> Code<'a> {
             last_visited: None,
             callers: FxHashMap::default(),
             constructions: FxHashMap::default(),
+            calls: FxHashMap::default(),
+            calls_by_function: FxHashMap::default(),
             methods_called: FxHashMap::default(),
             search_steps: 0,
         }

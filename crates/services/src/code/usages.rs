@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use roadsign_facts::semantics::Literals;
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, NameKey};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, NameKey};
 use roadsign_link::{DeclRef, FileId, Parent, Space, Value as Resolved, is_test_path};
 use roadsign_model::{Edge, EdgeType};
+use rustc_hash::FxHashMap;
 
 use super::{Code, Site};
 use crate::reads;
@@ -23,6 +24,25 @@ pub(crate) enum Caller {
     Framework(Site),
     /// Nobody in the repository.
     Unseen,
+}
+
+/// The calls and struct literals of a file, each with the line that names its callee or type.
+pub(super) type Calls = Rc<[(ExprId, u32)]>;
+
+pub(super) type CallsByFunction = FxHashMap<DeclRef, Vec<Site>>;
+
+fn calls_of(facts: &FileFacts) -> Calls {
+    let with_line = |(id, expr)| {
+        let (Expr::Call(mut head, _) | Expr::New(mut head, _) | Expr::Object(mut head, _)) = expr
+        else {
+            return None;
+        };
+        while let Expr::Generic(base, _) = facts.expr(head) {
+            head = base;
+        }
+        (head != ExprId::NONE).then(|| (id, facts.line(head)))
+    };
+    facts.all_exprs().filter_map(with_line).collect()
 }
 
 impl Code<'_> {
@@ -77,7 +97,7 @@ impl Code<'_> {
         let names = self.names_of(function);
         let mut sites = Vec::new();
         for (file, lines) in self.lines_into(&names, &[EdgeType::Calls]) {
-            sites.extend(self.calls_reaching(file, Some(&lines), &names));
+            sites.extend(self.calls_reaching(file, &lines, &names));
         }
         if self.ev.node_id(function).is_none() && !self.is_only_handed_over(function) {
             let module = DeclRef::module(function.file);
@@ -89,7 +109,7 @@ impl Code<'_> {
                 BTreeMap::new()
             };
             for file in importers.into_keys().chain([function.file]) {
-                sites.extend(self.calls_reaching(file, None, &[function]));
+                sites.extend(self.calls_of_unnamed(file, function));
             }
         }
         sites.retain(|&site| {
@@ -166,38 +186,39 @@ impl Code<'_> {
     fn calls_on(&mut self, file: FileId, lines: Option<&[u32]>) -> Vec<Site> {
         let facts = if lines.is_some() { self.facts(file) } else { self.ev.facts(file) };
         self.search_steps += STEPS_PER_FILE;
-        let is_wanted = |&(_, expr): &(ExprId, Expr)| {
-            let (Expr::Call(mut head, _) | Expr::New(mut head, _) | Expr::Object(mut head, _)) =
-                expr
-            else {
-                return false;
-            };
-            while let Expr::Generic(base, _) = facts.expr(head) {
-                head = base;
-            }
-            head != ExprId::NONE
-                && lines.is_none_or(|lines| lines.binary_search(&facts.line(head)).is_ok())
-        };
-        let found = facts.all_exprs().filter(is_wanted).map(|(expr, _)| Site { file, expr });
+        let calls = Rc::clone(self.calls.entry(file).or_insert_with(|| calls_of(facts)));
+        let wanted =
+            calls.iter().filter(|(_, line)| lines.is_none_or(|it| it.binary_search(line).is_ok()));
+        let found = wanted.map(|&(expr, _)| Site { file, expr });
         found.inspect(|&site| self.visit(site)).collect()
     }
 
-    fn calls_reaching(
-        &mut self,
-        file: FileId,
-        lines: Option<&[u32]>,
-        names: &[DeclRef],
-    ) -> Vec<Site> {
-        let mut sites = self.calls_on(file, lines);
+    fn calls_reaching(&mut self, file: FileId, lines: &[u32], names: &[DeclRef]) -> Vec<Site> {
+        let mut sites = self.calls_on(file, Some(lines));
         self.search_steps += sites.len() as u64;
         sites.retain(|site| {
             let callee = self.ev.callee(file, site.expr);
-            match callee.function {
-                Resolved::Function(function, _) if names.contains(&function) => true,
-                _ => lines.is_some() && callee.target.is_some_and(|it| names.contains(&it)),
-            }
+            matches!(callee.function, Resolved::Function(function, _) if names.contains(&function))
+                || callee.target.is_some_and(|it| names.contains(&it))
         });
         sites
+    }
+
+    /// The calls in `file` of a function that is no symbol, and so has no edges to go by.
+    fn calls_of_unnamed(&mut self, file: FileId, function: DeclRef) -> Vec<Site> {
+        if !self.calls_by_function.contains_key(&file) {
+            let (steps, mut all) = (self.search_steps, CallsByFunction::default());
+            for site in self.calls_on(file, None) {
+                if let Resolved::Function(called, _) = self.ev.callee(file, site.expr).function {
+                    all.entry(called).or_default().push(site);
+                }
+            }
+            self.calls_by_function.insert(file, all);
+            self.search_steps = steps;
+        }
+        // Each search counts the same, so that no answer depends on which was asked first.
+        self.search_steps += STEPS_PER_FILE + self.calls[&file].len() as u64;
+        self.calls_by_function[&file].get(&function).cloned().unwrap_or_default()
     }
 
     /// The places that make an instance of exactly `class`.

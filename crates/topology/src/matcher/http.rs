@@ -1,5 +1,7 @@
 //! Follows one HTTP request from its host, through any gateways, to the routes that it fits.
 
+use roadsign_facts::Semantics;
+use roadsign_facts::semantics::Settings;
 use std::cell::Cell;
 
 use roadsign_model::{Confidence, Strategy};
@@ -66,7 +68,7 @@ impl<'a> Request<'a> {
 
     fn in_context(&self, own: PartId, path: &str) -> String {
         let (topology, file) = (self.network.topology, &self.sender.file);
-        if !file.ends_with(".java") {
+        if Semantics::of(self.sender.language).settings != Settings::Properties {
             return path.to_owned();
         }
         let bare = path.strip_prefix(&topology.context_path(file)).filter(|it| it.starts_with('/'));
@@ -164,8 +166,8 @@ impl<'a> Request<'a> {
             let at_part = self.at_part(part, path, hops);
             return at_part.or_else(|| self.after_prefix(Some(part), path, Prefix::Any));
         }
-        let extension = self.sender.file.rsplit('.').next().unwrap_or_default();
-        let is_server_code = matches!(extension, "py" | "java" | "go" | "rs") && !self.sender.test;
+        let is_server_code =
+            !Semantics::of(self.sender.language).runs_in_browsers && !self.sender.test;
         if hops > 0 {
             self.by_path(path, |_| true)
         } else if is_server_code {

@@ -79,7 +79,17 @@ fn sender(position: usize, line: &str) -> SenderDraft {
         },
     };
     let (file, test) = (file.to_owned(), file.contains("test"));
-    SenderDraft { id: id(NodeKind::Client, position), file, test, stated: false, target }
+    let roadsign_extract::FileClass::Source(dialect) = roadsign_extract::classify(&file) else {
+        panic!("{file} is no source file")
+    };
+    SenderDraft {
+        id: id(NodeKind::Client, position),
+        file,
+        language: dialect.language(),
+        test,
+        stated: false,
+        target,
+    }
 }
 
 #[track_caller]

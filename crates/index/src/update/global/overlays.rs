@@ -83,6 +83,20 @@ impl Update<'_> {
         }
     }
 
+    /// Edits the edges of a file that this update has not linked, with its overlay and without.
+    pub(in crate::update) fn edit_edges(
+        &self,
+        file: FileKey,
+        edit: impl Fn(&mut Vec<Edge>),
+    ) -> Result<()> {
+        let (shelves, row) = (self.transaction.shelves(), file.0.into());
+        if let Some(mut layers) = shelves.load::<Layers>(Shelf::Overlays, row)? {
+            edit(&mut layers.1.edges);
+            shelves.save(Shelf::Overlays, row, &layers)?;
+        }
+        Ok(self.transaction.edit_edges(file, edit)?)
+    }
+
     /// Sees that every file has its overlay: a new one if there is an assembly, or else its last.
     pub(super) fn lay_overlays(
         &self,

@@ -1,6 +1,8 @@
 //! Runs the queries of the service analysis that read something that has changed, and stores each
 //! one's result beside what it read.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use roadsign_link::FileId;
 use roadsign_model::{FileKey, Problem};
@@ -96,7 +98,10 @@ impl Update<'_> {
             let differs = self.replace::<Report>(REPORT, key, &report, &trail)? != report;
             Ok(Reported { file: key, differs, problems: report.problems })
         };
-        let reported = to_report.par_iter().with_max_len(1).map(report).collect();
+        // The files with most to read go first, so that no thread is left alone with one at the end.
+        to_report
+            .sort_by_cached_key(|key| Reverse(summaries.get(key).map_or(0, |(_, it)| it.spots())));
+        let reported = to_report.iter().par_bridge().map(report).collect();
         plain.finish().and(reported)
     }
 

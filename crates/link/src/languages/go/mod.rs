@@ -5,15 +5,16 @@ mod builds;
 use std::sync::LazyLock;
 
 use roadsign_facts::{DeclKind, Flags, Header, Import, Imported, NameKey, ScopeId};
+use roadsign_model::FileKey;
 
 use self::builds::Constraint;
 use super::impls::{block_member, impl_blocks};
-use super::{Imports, Resolver, module_of, wildcards};
+use super::{Importers, Imports, Resolver, module_of, wildcards};
 use crate::evaluator::CALL_SIGNATURE;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
 use crate::value::{Few, Name};
-use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
+use crate::{DeclRef, Evaluator, FileId, Layout, Meaning, ReadKey, Space, Value};
 
 static LIBRARY: LazyLock<LibraryTable> =
     LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::GO));
@@ -25,9 +26,24 @@ fn is_test_file(path: &str) -> bool {
 }
 
 /// The files that importers of a folder see.
+fn files_in<'l>(layout: &'l Layout, folder: &str) -> impl Iterator<Item = FileId> + use<'l> {
+    let files = layout.listed(keys::go_folder(folder)).iter().copied();
+    files.filter(|&file| !is_test_file(&layout.file(file).path))
+}
+
+/// Whether a folder is a package, and what that is called. One file more or less rarely changes it.
+fn package_key(folder: &str) -> ReadKey {
+    ReadKey::of(keys::go_folder(folder).then("?"))
+}
+
 fn package_files(ev: &mut Evaluator<'_>, folder: &str) -> Vec<FileId> {
-    let files = ev.listed(keys::go_folder(folder)).iter().copied();
-    files.filter(|&file| !is_test_file(ev.path(file))).collect()
+    ev.record(package_key(folder));
+    files_in(ev.layout, folder).collect()
+}
+
+/// The package of a file that has been read, or that stands for its folder.
+fn package_of<'a>(ev: &Evaluator<'a>, file: FileId) -> &'a str {
+    &ev.layout.file(file).header.package
 }
 
 fn find_module<'a>(ev: &mut Evaluator<'a>, importer: FileId, path: &'a str) -> Value {
@@ -50,7 +66,7 @@ fn find_module<'a>(ev: &mut Evaluator<'a>, importer: FileId, path: &'a str) -> V
         paths::nearest(ev.path(importer), filled, |(root, _)| root).and_then(|(_, folder)| {
             let mut files = package_files(ev, &folder);
             // A generator script in the folder is `package main`.
-            files.sort_by_key(|&file| ev.shape(file).header.package == "main");
+            files.sort_by_key(|&file| package_of(ev, file) == "main");
             Some(Value::Package(*files.first()?, folder.len() as u32))
         });
     found.unwrap_or_else(|| ev.external([path]))
@@ -95,12 +111,12 @@ fn in_package(
     name: Name<'_>,
     space: Space,
 ) -> Option<Meaning> {
-    let (package, folder) = (&ev.shape(of).header.package, paths::folder(ev.path(of)));
+    let (package, folder) = (package_of(ev, of), paths::folder(ev.path(of)));
     let mut candidates = Vec::new();
     for &file in ev.listed(keys::provider(keys::go_folder(folder), name.key)) {
         let decls = ev.bound_in(DeclRef::module(file), name, space);
         let own = decls.into_iter().find(|&each| ev.decl(each).kind != DeclKind::Import);
-        if let Some(decl) = own.filter(|_| ev.shape(file).header.package == *package) {
+        if let Some(decl) = own.filter(|_| package_of(ev, file) == package) {
             candidates.push((file, ev.meaning_of(decl, space)));
         }
     }
@@ -115,6 +131,28 @@ impl Resolver for Go {
     fn listed_under(&self, path: &str, header: &Header) -> Vec<NameKey> {
         let folder = keys::go_folder(paths::folder(path));
         [folder].into_iter().chain(keys::provided(folder, header)).collect()
+    }
+
+    fn importers_after(
+        &self,
+        layout: &Layout,
+        path: &str,
+        packages: [Option<&str>; 2],
+        has_stayed: &dyn Fn(FileKey) -> bool,
+    ) -> Importers {
+        if is_test_file(path) {
+            return Importers::Unaffected;
+        }
+        let files = || files_in(layout, paths::folder(path)).map(|file| layout.file(file));
+        // It will be linked again, so the smallest serves best.
+        let neighbour =
+            files().filter(|it| has_stayed(it.key)).min_by_key(|it| it.header.provides.len());
+        let mut names =
+            files().map(|it| it.header.package.as_str()).chain(packages.into_iter().flatten());
+        match neighbour.filter(|it| names.all(|name| name == it.header.package)) {
+            Some(neighbour) => Importers::Of(neighbour.key),
+            None => Importers::Readers(package_key(paths::folder(path))),
+        }
     }
 
     fn string(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
@@ -160,7 +198,7 @@ impl Resolver for Go {
         {
             let package = module_of(ev, file, import, find_module);
             let own_name = match package {
-                Value::Package(first, _) => &ev.shape(first).header.package,
+                Value::Package(first, _) => package_of(ev, first),
                 _ => assumed_name(facts.text(import.module)),
             };
             if own_name == name.text {

@@ -1,7 +1,7 @@
 //! Where a Rust value's methods come from: its type's `impl` blocks, its traits, what it
 //! dereferences to, and the project's traits for types that are not its own.
 
-use roadsign_facts::{Decl, DeclKind, ExprId, Header, Import, Imported, NameKey};
+use roadsign_facts::{DeclKind, ExprId, Header, Import, Imported, NameKey};
 
 use super::cfg::is_built;
 use crate::evaluator::Decls;
@@ -165,27 +165,23 @@ pub(super) fn of_blanket_impl<'a>(
     receiver: Value,
     name: Name<'a>,
 ) -> Option<Meaning> {
-    let blocks = ev.memoised(|memo| &mut memo.impls, Value::Unknown, blanket_blocks);
+    let user = Value::Module(DeclRef::module(file));
+    let blocks = ev.memoised(|memo| &mut memo.impls, user, |ev| blanket_blocks(ev, file));
     blocks.into_iter().find_map(|block| of_own_trait(ev, file, block, receiver, name))
 }
 
-fn blanket_blocks(ev: &mut Evaluator<'_>) -> Decls {
-    let mut blocks = Decls::new();
-    for &file in ev.listed(keys::provider(keys::RUST, NameKey::of(Header::ANY_TYPE))) {
+/// The blocks for any type whose trait is in scope in `user`.
+fn blanket_blocks(ev: &mut Evaluator<'_>, user: FileId) -> Decls {
+    let (mut blocks, any_type) = (Decls::new(), NameKey::of(Header::ANY_TYPE));
+    for &file in ev.listed(keys::provider(keys::RUST, any_type)) {
         let facts = ev.shape(file);
-        let is_blanket = |decl: &Decl| {
-            let ty = facts.last_name(decl.ty).map(|name| facts.key(name));
-            decl.kind == DeclKind::Impl
-                && decl.unit == 0
-                && ty.is_some_and(|ty| !facts.bound(decl.inner, ty).is_empty())
-        };
-        blocks.extend(
-            facts
-                .all_decls()
-                .filter(|(_, decl)| is_blanket(decl))
-                .map(|(decl, _)| DeclRef { file, decl }),
-        );
+        let found =
+            facts.about_type(DeclKind::Impl, any_type).filter(|&it| facts.decl(it).unit == 0);
+        blocks.extend(found.map(|decl| DeclRef { file, decl }));
     }
+    blocks.retain(|&mut block| {
+        matches!(trait_of(ev, block), Value::Instance(declared, _) if is_in_scope(ev, user, declared))
+    });
     blocks
 }
 
