@@ -1,12 +1,13 @@
 //! The rules that recognise each framework. `docs/frameworks.md` describes their form.
 
 macro_rules! rule_files {
-    ($language:literal) => {
+    ($language:literal $(, $more:literal)*) => {
         &[
             include_str!(concat!("../", $language, "/language.toml")),
             include_str!(concat!("../", $language, "/routes.toml")),
             include_str!(concat!("../", $language, "/clients.toml")),
             include_str!(concat!("../", $language, "/messages.toml")),
+            $(include_str!(concat!("../", $language, "/", $more, ".toml")),)*
         ]
     };
 }
@@ -14,9 +15,9 @@ macro_rules! rule_files {
 /// The text of each rule file of a language. JavaScript's are TypeScript's.
 pub fn rule_files(language: &str) -> &'static [&'static str] {
     match language {
-        "python" => rule_files!("python"),
-        "typescript" | "javascript" => rule_files!("typescript"),
-        "java" => rule_files!("java"),
+        "python" => rule_files!("python", "events", "operations"),
+        "typescript" | "javascript" => rule_files!("typescript", "events", "operations"),
+        "java" => rule_files!("java", "events", "operations"),
         "go" => rule_files!("go"),
         "rust" => rule_files!("rust"),
         _ => &[],
@@ -28,6 +29,9 @@ pub fn conventions(language: &str) -> &'static str {
     match language {
         "python" => include_str!("../python/conventions.toml"),
         "typescript" | "javascript" => include_str!("../typescript/conventions.toml"),
+        "java" => include_str!("../java/conventions.toml"),
+        "go" => include_str!("../go/conventions.toml"),
+        "rust" => include_str!("../rust/conventions.toml"),
         _ => "",
     }
 }

@@ -3,6 +3,7 @@
 mod checkouts;
 mod damage;
 mod edits;
+mod events;
 mod files;
 mod git;
 mod offers;

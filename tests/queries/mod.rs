@@ -7,6 +7,7 @@ mod coverage;
 mod describe;
 mod find;
 mod impact;
+mod narrowing;
 mod neighbors;
 mod overview;
 mod paging;

@@ -74,6 +74,7 @@ words! {
 
 words! {
     /// How a sender reaches a route.
+    #[non_exhaustive]
     Protocol {
         Http = "http",
         Grpc = "grpc",
@@ -81,6 +82,10 @@ words! {
         Message = "message",
         /// A background job, sent by name.
         Task = "task",
+        /// A procedure that is called by its name, as tRPC's are.
+        Rpc = "rpc",
+        /// A field of a GraphQL type.
+        Graphql = "graphql",
     }
 }
 
@@ -167,10 +172,12 @@ pub struct Route {
     /// An upper-case verb or `ANY`, for HTTP.
     pub method: Option<String>,
     /// For HTTP, the template with `{name}` for a parameter and `{*name}` for the rest of a path;
-    /// for gRPC, `/pkg.Service/Method`.
+    /// for gRPC, `/pkg.Service/Method`; for a procedure or a field, its dotted name.
     pub path: Option<String>,
     /// The topic, queue or task name.
     pub topic: Option<String>,
+    /// The concrete types that its handler is built with. Dispatch below it follows these alone.
+    pub built_with: Vec<NodeId>,
 }
 
 /// A client or a producer.

@@ -17,6 +17,7 @@ mod find;
 mod gaps;
 mod graph;
 mod impact;
+mod narrowing;
 mod neighbors;
 mod occurrences;
 mod overview;

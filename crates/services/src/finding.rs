@@ -1,7 +1,7 @@
 //! What the code says, place by place, before routers are put together and anything is matched.
 
 use roadsign_facts::DeclId;
-use roadsign_model::{FileKey, NodeId};
+use roadsign_model::{FileKey, NodeId, words};
 use roadsign_topology::{BindingDraft, Endpoint, ProxyDraft, Target};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,7 @@ pub(crate) enum Finding {
     ServicePrefix(ServicePrefix),
     Entry(EntryPoint),
     Sender(Sender),
+    Event(Event),
     Binding(BindingDraft),
     Proxy(ProxyDraft),
 }
@@ -24,6 +25,7 @@ impl Finding {
             | Self::Mount(Mount { place, .. })
             | Self::ServicePrefix(ServicePrefix { place, .. })
             | Self::Entry(EntryPoint { place, .. })
+            | Self::Event(Event { place, .. })
             | Self::Sender(Sender { place, .. }) => Some(*place),
             Self::Binding(_) | Self::Proxy(_) => None,
         }
@@ -35,6 +37,7 @@ impl Finding {
             Self::Route(Route { handler, .. }) | Self::Entry(EntryPoint { handler, .. }) => {
                 *handler
             }
+            Self::Event(event) => event.handler(),
             Self::Mount(_)
             | Self::ServicePrefix(_)
             | Self::Sender(_)
@@ -45,7 +48,7 @@ impl Finding {
 }
 
 /// Where a node stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub file: FileKey,
     pub line: u32,
@@ -59,7 +62,7 @@ pub(crate) struct Place {
 }
 
 /// The function or class that handles a route.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Handler {
     pub decl: DeclId,
     pub id: NodeId,
@@ -98,6 +101,23 @@ pub(crate) struct Route {
     pub handler: Option<Handler>,
     /// What code that builds its URL calls it.
     pub name: Option<String>,
+    pub serving: Serving,
+    pub ignores_case: bool,
+    /// The concrete types that its handler is built with.
+    pub built_with: Vec<NodeId>,
+}
+
+/// What a route's address rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Serving {
+    /// Its own path, below any mounts.
+    AtItsPath,
+    /// It has no path of its own, so its path is unknown unless it is mounted.
+    AtItsMount,
+    /// It is mere documentation unless it is mounted.
+    IfMounted,
+    /// It is a procedure: its path is its name.
+    ByName,
 }
 
 /// One router below another.
@@ -156,4 +176,75 @@ pub(crate) enum Basis {
     /// The URL without a base or a prefix that a condition may add. It counts only if a route
     /// fits it and none fits the longer one.
     Fallback,
+}
+
+words! {
+    /// How an event gets to its listeners.
+    Delivery {
+        /// They are run as part of what fires it, so the edge is a call.
+        Call = "call",
+        Message = "message",
+        Task = "task",
+        /// Over a connection. Each end is a node even if the other is not found.
+        Socket = "socket",
+    }
+}
+
+/// One end of an event.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Event {
+    pub place: Place,
+    pub framework: String,
+    pub part: Part,
+    /// What it is called, and then what else it counts as. There is at least one.
+    pub topic: Vec<Key>,
+    /// The same for the emitter or the row that it is about, where that is known.
+    pub source: Vec<Key>,
+    /// Whether it is known by its shape alone.
+    pub is_guess: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Fires(Delivery),
+    Hears(Handler, Delivery),
+}
+
+impl Event {
+    /// A message from no known source.
+    pub fn fired(place: Place, framework: &str, topic: Vec<Key>) -> Self {
+        let (framework, part) = (framework.to_owned(), Part::Fires(Delivery::Message));
+        Self { place, framework, part, topic, source: Vec::new(), is_guess: false }
+    }
+
+    pub fn handler(&self) -> Option<Handler> {
+        let Part::Hears(handler, _) = self.part else { return None };
+        Some(handler)
+    }
+}
+
+/// A string, or a type, function or object of the repository with its name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Key {
+    pub name: String,
+    pub id: Option<u64>,
+}
+
+impl Key {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), id: None }
+    }
+
+    /// What it shares with the keys of the same thing alone.
+    pub fn identity(&self) -> Result<u64, &str> {
+        self.id.ok_or(&self.name)
+    }
+
+    /// Whether it is `other`, which may be written as a string such as `"shop.Order"`.
+    pub fn may_be(&self, other: &Self) -> bool {
+        match self.id.zip(other.id) {
+            Some((own, others)) => own == others,
+            None => self.name.rsplit('.').next() == other.name.rsplit('.').next(),
+        }
+    }
 }

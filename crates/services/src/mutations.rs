@@ -14,6 +14,8 @@ pub(crate) struct Mutations {
     pub computed: FxHashMap<NameKey, Vec<ExprId>>,
     /// `name.push(...)` and its like, by the name.
     pub appends: FxHashMap<NameKey, Vec<ExprId>>,
+    /// `Object.assign(target, ...)`, by the target's last name.
+    pub merges: FxHashMap<NameKey, Vec<ExprId>>,
     /// Go's `fill(&place, "KEY")`, as the call and the place, by the place's last name.
     pub fills: FxHashMap<NameKey, Vec<(ExprId, ExprId)>>,
 }
@@ -39,6 +41,13 @@ impl Mutations {
                         && APPENDING.contains(&facts.text(method))
                     {
                         all.appends.entry(facts.key(name)).or_default().push(id);
+                    } else if let Expr::Member(object, method) = facts.expr(callee)
+                        && facts.text(method) == "assign"
+                        && facts.last_name(object).is_some_and(|it| facts.text(it) == "Object")
+                        && let Some(name) =
+                            facts.list(arguments).first().and_then(|&it| facts.last_name(it))
+                    {
+                        all.merges.entry(facts.key(name)).or_default().push(id);
                     } else if facts.semantics().fills_through_pointers
                         && let &[place, key, ..] = facts.list(arguments)
                         && let (Some(name), Expr::Str(_)) =
@@ -63,7 +72,7 @@ impl Mutations {
                 all.extend(list.iter().map(|&(expr, _)| (name, writer(kind, expr))));
             }
         }
-        for (kind, table) in [(2, &self.computed), (3, &self.appends)] {
+        for (kind, table) in [(2, &self.computed), (3, &self.appends), (4, &self.merges)] {
             for (&name, list) in table {
                 all.extend(list.iter().map(|&expr| (name, writer(kind, expr))));
             }

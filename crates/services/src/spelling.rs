@@ -51,6 +51,14 @@ pub(crate) fn is_settings_name(name: &str) -> bool {
     ["cfg", "conf", "config", "configuration", "settings"].iter().any(|it| ends_with(name, it))
 }
 
+/// Whether streams, sockets and elements all have an event of this name.
+pub(crate) fn is_stock_event(name: &str) -> bool {
+    const NAMES: &str = "abort blur cancel change click close closed connect connection data default \
+        disconnect done drain end error event exit finish focus input keydown keyup load message \
+        open progress ready request resize response scroll select start stop submit timeout update";
+    NAMES.split(' ').any(|it| it == name)
+}
+
 fn ends_with(name: &str, ending: &str) -> bool {
     let tail = name.len().checked_sub(ending.len()).and_then(|start| name.get(start..));
     tail.is_some_and(|tail| tail.eq_ignore_ascii_case(ending))

@@ -1,6 +1,6 @@
 //! What the code says about routes and senders, before anything is matched.
 
-use roadsign_model::{Confidence, Drift, Language, NodeId, Strategy, Unlinked, words};
+use roadsign_model::{Confidence, Drift, Language, NodeId, Protocol, Strategy, Unlinked, words};
 use serde::{Deserialize, Serialize};
 
 /// Stands in a URL, path or topic for a part that is known only at run time.
@@ -57,6 +57,8 @@ pub struct RouteDraft {
     pub file: String,
     /// Whether test code declares it. Only test code reaches such a route.
     pub test: bool,
+    /// Whether its path is matched in any letter case.
+    pub ignores_case: bool,
     /// What it answers to.
     pub endpoint: Endpoint,
 }
@@ -75,6 +77,13 @@ pub enum Endpoint {
     },
     /// A gRPC method, as `/pkg.Service/Method`.
     Grpc(String),
+    /// A procedure or a GraphQL field.
+    Operation {
+        /// Which of the two.
+        protocol: Protocol,
+        /// Its routers or its type, and then its own name, with dots between them.
+        name: String,
+    },
     /// A listener or a task.
     Listener {
         /// Its family.
@@ -124,6 +133,13 @@ pub enum Target {
     },
     /// A gRPC call, as `/pkg.Service/Method`.
     Grpc(String),
+    /// A call of a procedure, or a GraphQL field that is selected.
+    Operation {
+        /// Which of the two.
+        protocol: Protocol,
+        /// As the route has it. A nested field has a [`HOLE`] for its type.
+        name: String,
+    },
     /// A message or a task.
     Message {
         /// Its family.

@@ -34,6 +34,7 @@ pub use draft::{
 };
 pub use openapi::Operation;
 pub use parts::may_mark_a_service;
+pub use paths::path_beside;
 pub use project::{
     Address, HostAlias, PROJECT_FILE, ProjectConfig, ProjectError, Stated, StatedService,
 };
@@ -61,6 +62,8 @@ pub struct Topology {
     operations: Operations,
     /// Each part with a host name that its deployment depends on.
     dependencies: Vec<(PartId, String)>,
+    /// The folder of each `package.json`, with the versions that it asks for.
+    versions: Vec<(String, configs::Variables)>,
 }
 
 impl Topology {
@@ -90,12 +93,22 @@ impl Topology {
         let dependencies = placed
             .flat_map(|(it, part)| it.depends_on.iter().map(move |host| (part, host.clone())));
 
+        let packages = configs.all().filter(|(path, ..)| paths::name(path) == "package.json");
+        let asked_for = |package| {
+            ["devDependencies", "dependencies"]
+                .map(|key| configs::variables(package, &[key]))
+                .concat()
+        };
+
         let mut topology = Self {
             project: project.clone(),
             protos: Protos::read(&configs),
             operations: Operations::read(&configs),
             dependencies: dependencies.collect(),
             gateways: Vec::new(),
+            versions: packages
+                .map(|(path, _, it)| (paths::folder(path).to_owned(), asked_for(it)))
+                .collect(),
             parts,
             services,
             settings,
@@ -134,6 +147,17 @@ impl Topology {
     /// The OpenAPI operation that a method called `name`, in `file`, implements.
     pub fn operation(&self, file: &str, name: &str) -> Option<&Operation> {
         self.operations.find(file, name)
+    }
+
+    /// The major version of `package` that the nearest `package.json` above `file` asks for.
+    pub fn major_version(&self, file: &str, package: &str) -> Option<String> {
+        let mut above = self
+            .versions
+            .iter()
+            .rev()
+            .filter(|(folder, _)| folder.is_empty() || file.starts_with(&format!("{folder}/")));
+        let range = above.find_map(|(_, versions)| configs::variable(versions, package))?;
+        range.split(|it: char| !it.is_ascii_digit()).find(|it| !it.is_empty()).map(str::to_owned)
     }
 
     /// Whether `url` names a host on the internet.

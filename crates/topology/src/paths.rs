@@ -43,3 +43,8 @@ pub(crate) fn is_secondary(path: &str) -> bool {
     let words = ["test", "tests", "e2e", "ci", "example", "examples", "sample", "extras"];
     path.split(['/', '.', '-', '_']).any(|word| words.contains(&word))
 }
+
+/// The path that `relative` is, from the folder of `file`, unless it leaves the repository.
+pub fn path_beside(file: &str, relative: &str) -> Option<String> {
+    join(folder(file), relative.trim_start_matches('/'))
+}

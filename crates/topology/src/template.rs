@@ -10,6 +10,10 @@ use crate::HOLE;
 pub fn route_template(written: &str) -> String {
     let (mut template, mut rest) = (String::new(), written);
     while let Some(first) = rest.chars().next() {
+        // Rocket writes a route's query after its path.
+        if first == '?' && rest.contains(['<', '=']) {
+            break;
+        }
         let starts_segment = template.is_empty() || template.ends_with(['/', '-', '.']);
         let parameter = match first {
             '{' => braced(rest),
@@ -73,13 +77,15 @@ fn braced(text: &str) -> Option<Parameter> {
 
 fn angled(text: &str) -> Option<Parameter> {
     let inside = enclosed(text, '<', '>')?;
-    let (kind, name) = inside.rsplit_once(':').unwrap_or(("", inside));
+    let rest = inside.strip_suffix("..").map(|name| ("path", name));
+    let (kind, name) = rest.or(inside.rsplit_once(':')).unwrap_or(("", inside));
     Some((parameter(name, kind.split('(').next().unwrap_or(kind)), inside.len() + 2))
 }
 
 fn bracketed(text: &str) -> Option<Parameter> {
     let inside = enclosed(text, '[', ']')?;
-    let name = inside.trim_matches(['[', ']']);
+    // SvelteKit names a matcher after `=`.
+    let name = inside.trim_matches(['[', ']']).split('=').next()?;
     let template = match name.strip_prefix("...") {
         Some(rest) => parameter(rest, "path"),
         None if inside.starts_with('[') => format!("{{{name}?}}"),
@@ -204,6 +210,7 @@ mod tests {
             ("/a/{id: [0-9]{1,3}}/{rest:path}", "/a/{id:int}/{*rest}"),
             ("/a/{rest...}", "/a/{*rest}"),
             ("/a/{$}", "/a/"),
+            ("/a/<id>/<rest..>?<page>", "/a/{id}/{*rest}"),
             ("/a/[id]/[[...slug]]", "/a/{id}/{*slug}"),
             ("/owners/*/pets/**", "/owners/{}/pets/{*}"),
             ("/static/*file", "/static/{*file}"),

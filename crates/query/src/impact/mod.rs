@@ -4,6 +4,7 @@ mod diff;
 mod first_page;
 mod spread;
 mod testing;
+mod ways;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

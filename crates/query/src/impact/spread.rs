@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use roadsign_model::{Confidence, Direction, Edge, EdgeType, NodeId, NodeKind, Relation, Strategy};
 use rustc_hash::FxHashSet;
 
+use super::ways::Ways;
 use super::{Origin, Reached};
 use crate::dispatch::indirect_calls;
 use crate::graph::{Graph, NodeExt, is_module};
@@ -30,14 +31,26 @@ pub fn from(
     seen.extend(origin.known.iter().map(|known| known.node));
     let (mut results, mut unfinished) = (origin.known.clone(), None);
 
-    while let Some(from) = queue.pop_front() {
+    let (starts, mut ways) = (seen.clone(), Ways::default());
+    // The routes that no way so far leads to. Their handlers are looked at again at the end.
+    let mut waiting = Vec::new();
+
+    while let Some(from) = queue.pop_front().or_else(|| {
+        let opened = |(_, route): &(_, NodeId)| {
+            !seen.contains(route) && ways.is_possible(graph, *route, &starts)
+        };
+        std::iter::from_fn(|| waiting.pop()).find(opened).map(|(handler, _)| handler)
+    }) {
         let is_far = from.distance >= depth || (from.distance > 0 && results.len() >= enough);
         if is_far && unfinished.is_some() && results.len() >= enough {
             break;
         }
         for next in dependents(graph, &from) {
             let is_further = next.distance > from.distance;
-            if is_far && is_further {
+            ways.note(graph, &from, &next);
+            if !ways.is_possible(graph, next.node, &starts) {
+                waiting.push((from, next.node));
+            } else if is_far && is_further {
                 unfinished = unfinished.or((!seen.contains(&next.node)).then_some(from.distance));
             } else if seen.insert(next.node) {
                 // The test that sends a request stands for it.
@@ -45,7 +58,7 @@ pub fn from(
                     next.relation == Relation::Test && next.node.kind() != NodeKind::Symbol;
                 results.extend((!is_tests_request).then_some(next));
                 match is_further {
-                    _ if is_dead_end(graph, &next) => {}
+                    _ if is_dead_end(graph, &next) || ways.is_only_a_type(graph, &next) => {}
                     true => queue.push_back(next),
                     false => queue.push_front(next),
                 }

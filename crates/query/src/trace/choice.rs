@@ -40,7 +40,7 @@ impl<'a> Choice<'a> {
             let node = flow
                 .graph
                 .node(steps[at].node)
-                .filter(|_| flow.opened.get(&steps[at].node) == Some(&at));
+                .filter(|_| flow.opened.get(&steps[at].key()) == Some(&at));
             work::effect(flow.graph, &*node?)
         });
         let mut choice = Self {
@@ -107,7 +107,7 @@ impl<'a> Choice<'a> {
         let is_call = step
             .edge
             .is_some_and(|it| matches!(it.edge_type, EdgeType::Calls | EdgeType::References));
-        let opened = self.flow.opened.get(&step.node).copied();
+        let opened = self.flow.opened.get(&step.key()).copied();
         is_call
             && !opened.is_some_and(|opened| self.leads_to_effect[opened])
             && (graph.node(step.node).is_some_and(|node| noise::only_constructs(&node))
@@ -161,7 +161,9 @@ impl<'a> Choice<'a> {
 
     fn note_lost(&mut self, at: usize) {
         let (graph, node) = (self.flow.graph, self.flow.steps[at].node);
-        let Some(node) = graph.node(node).filter(|_| self.flow.opened.get(&node) == Some(&at))
+        let Some(node) = graph
+            .node(node)
+            .filter(|_| self.flow.opened.get(&self.flow.steps[at].key()) == Some(&at))
         else {
             return;
         };

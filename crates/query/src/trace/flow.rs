@@ -13,6 +13,7 @@ use super::choice::Choice;
 use super::{Branch, LeftOut, hops, noise};
 use crate::dispatch::is_super_call;
 use crate::graph::Graph;
+use crate::narrowing::Narrowing;
 use crate::page;
 
 /// How many calls deep a flow goes unless the call says, or has a large budget.
@@ -36,6 +37,14 @@ pub struct Step {
     pub cost: u32,
     /// Whether it is a call of an accessor or a logger.
     pub is_noise: bool,
+    narrowing: Narrowing,
+}
+
+impl Step {
+    /// Two steps with the same key lead to the same steps.
+    pub fn key(&self) -> (NodeId, Narrowing) {
+        (self.node, self.narrowing)
+    }
 }
 
 pub struct Flow<'a> {
@@ -43,7 +52,7 @@ pub struct Flow<'a> {
     /// Each step comes after the one above it.
     pub steps: Vec<Step>,
     /// The one step at which each node is opened.
-    pub opened: FxHashMap<NodeId, usize>,
+    pub opened: FxHashMap<(NodeId, Narrowing), usize>,
     /// Whether the call has raised its budget, and so wants what is usually folded too.
     pub wants_everything: bool,
 }
@@ -63,6 +72,7 @@ pub fn from(
         calls: 0,
         cost: 0,
         is_noise: false,
+        narrowing: Narrowing::default().at(graph, start),
     };
     let wants_everything = call.budget.is_some_and(|budget| budget > DEFAULT_BUDGET);
     let mut flow =
@@ -102,14 +112,14 @@ impl Flow<'_> {
         {
             let Step { node, calls, cost, .. } = self.steps[at];
             let at_limit = calls >= depth && node.kind() == NodeKind::Symbol;
-            if at_limit || self.opened.contains_key(&node) {
+            if at_limit || self.opened.contains_key(&self.steps[at].key()) {
                 continue;
             }
-            self.opened.insert(node, at);
+            self.opened.insert(self.steps[at].key(), at);
             let hops = self.hops(at);
             let implementations =
                 hops.iter().filter(|it| it.1.edge_type == EdgeType::Overrides).count();
-            for (node, edge) in hops {
+            for (node, edge, narrowing) in hops {
                 let is_call = matches!(edge.edge_type, EdgeType::Calls | EdgeType::References);
                 let (child, is_noise) = (self.steps.len(), self.is_noise(node, &edge));
                 let cost = cost + self.cost(node, &edge, implementations);
@@ -123,6 +133,7 @@ impl Flow<'_> {
                     calls,
                     cost,
                     is_noise,
+                    narrowing,
                 });
                 self.steps[at].children.push(child);
                 if !is_noise || self.wants_everything {
@@ -138,8 +149,8 @@ impl Flow<'_> {
     }
 
     /// Where a step leads, each node once.
-    fn hops(&self, at: usize) -> Vec<(NodeId, Edge)> {
-        let Step { node, edge, .. } = self.steps[at];
+    fn hops(&self, at: usize) -> Vec<(NodeId, Edge, Narrowing)> {
+        let Step { node, edge, narrowing, parent, .. } = self.steps[at];
         let mut hops = hops::onward(self.graph, node);
         if edge.is_none_or(|edge| edge.edge_type == EdgeType::Exposes) {
             hops.extend(hops::entries(self.graph, node));
@@ -151,7 +162,10 @@ impl Flow<'_> {
         self.drop_queued_calls(&mut hops);
         let mut seen = FxHashSet::default();
         hops.retain(|&(far, _)| seen.insert(far));
-        hops
+        let caller = parent.map(|parent| self.steps[parent].node);
+        let taken =
+            |(far, edge)| Some((far, edge, narrowing.after(self.graph, caller, far, &edge)?));
+        hops.into_iter().filter_map(taken).collect()
     }
 
     /// `task.delay()` names its task as well as sending to it, and that is one step, not two.
@@ -196,12 +210,12 @@ impl Flow<'_> {
         if above.any(|parent| self.steps[parent].node == step.node) {
             return (Some(Fold::Cycle), 0);
         }
-        let more = match self.opened.get(&step.node) {
+        let more = match self.opened.get(&step.key()) {
             Some(&opened) if opened == at => hidden,
             Some(&opened) if self.steps[opened].children.iter().any(|&child| kept[child]) => {
                 return (Some(Fold::Repeat), 0);
             }
-            _ => self.hops(at).iter().filter(|(far, edge)| !self.is_noise(*far, edge)).count(),
+            _ => self.hops(at).iter().filter(|(far, edge, _)| !self.is_noise(*far, edge)).count(),
         };
         ((more > 0).then_some(Fold::More), more as u32)
     }

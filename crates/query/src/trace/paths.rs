@@ -11,36 +11,112 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Branch, hops};
 use crate::graph::Graph;
+use crate::narrowing::Narrowing;
+
+/// How often the search is repeated without the hops that turned out to be impossible.
+const MOST_SEARCHES: usize = 8;
+
+/// A place on a path: its node, the node before it, and what narrows dispatch there.
+type State = (NodeIndex, Option<NodeId>, Narrowing);
 
 /// All shortest paths as one tree, which is empty if there is none within `depth` calls.
 pub fn shortest(graph: &Graph, from: NodeId, to: NodeId, depth: Option<u32>) -> Vec<Branch> {
-    let mut explored = Explored::default();
-    let (start, end) = (explored.index(from), explored.index(to));
-    if !explored.meet(graph, from, to) {
-        return Vec::new();
-    }
-    let from_start = dijkstra(&explored.graph, start, None, |_| 1);
-    let to_end = dijkstra(Reversed(&explored.graph), end, None, |_| 1);
-    let Some(&length) = from_start.get(&end) else { return Vec::new() };
-
-    let (mut tree, mut opened, mut stack) =
-        (Vec::new(), FxHashSet::default(), vec![(start, 0, None)]);
-    while let Some((at, level, edge)) = stack.pop() {
-        let fold = (at != end && !opened.insert(at)).then_some(Fold::Repeat);
-        let (node, lost) = (explored.graph[at], Vec::new());
-        tree.push(Branch { node, depth: level, edge, fold, more: 0, effect: None, lost });
-        let nearer = |hop: &_| {
-            to_end.get(&EdgeRef::target(hop)).map(|rest| level + 1 + rest) == Some(length)
+    let mut barred = FxHashSet::default();
+    for _ in 0..MOST_SEARCHES {
+        let mut explored = Explored { barred, ..Explored::default() };
+        let (start, end) = (explored.index(from), explored.index(to));
+        if !explored.meet(graph, from, to) {
+            break;
+        }
+        let to_end = dijkstra(Reversed(&explored.graph), end, None, |_| 1);
+        let (known, impossible) = Default::default();
+        let mut paths = Paths {
+            graph,
+            explored: &explored.graph,
+            to_end: to_end.into_iter().collect(),
+            known,
+            impossible,
         };
-        let mut onward: Vec<_> = explored.graph.edges(at).filter(nearer).collect();
-        onward.sort_by_key(|hop| (hop.weight().line, *hop.weight()));
-        let mut seen = FxHashSet::default();
-        onward.retain(|hop| fold.is_none() && seen.insert(hop.target()));
-        stack.extend(onward.iter().rev().map(|hop| (hop.target(), level + 1, Some(*hop.weight()))));
+        let tree = paths.tree((start, None, Narrowing::default().at(graph, from)));
+        if !tree.is_empty() || paths.impossible.is_empty() {
+            let first_path = tree.iter().zip(0..).take_while(|(it, level)| it.depth == *level);
+            let calls = first_path
+                .filter_map(|(it, _)| it.edge)
+                .filter(|it| it.edge_type == EdgeType::Calls);
+            return if depth.is_some_and(|depth| calls.count() > depth as usize) {
+                Vec::new()
+            } else {
+                tree
+            };
+        }
+        barred = explored.barred.iter().copied().chain(paths.impossible).collect();
     }
-    let first_path = tree.iter().take(length as usize + 1).filter_map(|branch| branch.edge);
-    let calls = first_path.filter(|edge| edge.edge_type == EdgeType::Calls).count();
-    if depth.is_some_and(|depth| calls > depth as usize) { Vec::new() } else { tree }
+    Vec::new()
+}
+
+/// The shortest paths among what was explored, less those that no request can take.
+struct Paths<'a> {
+    graph: &'a Graph<'a>,
+    explored: &'a DiGraph<NodeId, Edge>,
+    to_end: FxHashMap<NodeIndex, u32>,
+    /// Whether each place that has been asked about leads to the end.
+    known: FxHashMap<State, bool>,
+    impossible: Vec<Edge>,
+}
+
+impl Paths<'_> {
+    fn tree(&mut self, start: State) -> Vec<Branch> {
+        let (mut tree, mut opened) = (Vec::new(), FxHashSet::default());
+        let mut stack = Vec::from_iter(self.leads_to_the_end(start).then_some((start, 0, None)));
+        while let Some((state @ (at, _, narrowing), level, edge)) = stack.pop() {
+            let fold =
+                (self.to_end[&at] > 0 && !opened.insert((at, narrowing))).then_some(Fold::Repeat);
+            let (node, lost) = (self.explored[at], Vec::new());
+            tree.push(Branch { node, depth: level, edge, fold, more: 0, effect: None, lost });
+            let (mut onward, mut seen) = (self.onward(state), FxHashSet::default());
+            onward.retain(|&(next, _)| {
+                fold.is_none() && self.leads_to_the_end(next) && seen.insert(next.0)
+            });
+            stack
+                .extend(onward.into_iter().rev().map(|(next, edge)| (next, level + 1, Some(edge))));
+        }
+        tree
+    }
+
+    /// The hops that get nearer to the end, in source order.
+    fn onward(&mut self, (at, before, narrowing): State) -> Vec<(State, Edge)> {
+        let mut all = Vec::new();
+        for hop in self.explored.edges(at) {
+            if self.to_end.get(&hop.target()).map(|rest| rest + 1) == self.to_end.get(&at).copied()
+            {
+                match narrowing.after(self.graph, before, self.explored[hop.target()], hop.weight())
+                {
+                    Some(after) => {
+                        all.push(((hop.target(), Some(self.explored[at]), after), *hop.weight()))
+                    }
+                    None => self.impossible.push(*hop.weight()),
+                }
+            }
+        }
+        all.sort_by_key(|&(_, edge)| (edge.line, edge));
+        all
+    }
+
+    /// A path may be thousands of calls long, so this keeps its own stack.
+    fn leads_to_the_end(&mut self, start: State) -> bool {
+        let mut stack = vec![start];
+        while let Some(&state) = stack.last().filter(|_| !self.known.contains_key(&start)) {
+            let rest = self.to_end.get(&state.0).copied();
+            let onward = if rest.is_some() { self.onward(state) } else { Vec::new() };
+            let leads =
+                rest == Some(0) || onward.iter().any(|(it, _)| self.known.get(it) == Some(&true));
+            match onward.iter().find(|(it, _)| !leads && !self.known.contains_key(it)) {
+                Some(&(next, _)) => stack.push(next),
+                None => _ = self.known.insert(stack.pop().unwrap_or(state), leads),
+            }
+        }
+        self.known[&start]
+    }
 }
 
 /// The hops found so far, each pointing the way that control goes.
@@ -48,6 +124,7 @@ pub fn shortest(graph: &Graph, from: NodeId, to: NodeId, depth: Option<u32>) -> 
 struct Explored {
     graph: DiGraph<NodeId, Edge>,
     indices: FxHashMap<NodeId, NodeIndex>,
+    barred: FxHashSet<Edge>,
 }
 
 /// What the search from one end has reached.
@@ -81,8 +158,9 @@ impl Explored {
             let goes_on = ahead.frontier.len() <= behind.frontier.len();
             let (near, far) = if goes_on { (&mut ahead, &behind) } else { (&mut behind, &ahead) };
             for id in std::mem::take(&mut near.frontier) {
-                let hops =
+                let mut hops =
                     if goes_on { hops::onward(graph, id) } else { hops::backward(graph, id) };
+                hops.retain(|(_, edge)| !self.barred.contains(edge));
                 for (next, edge) in hops {
                     if goes_on {
                         self.add(id, next, edge)

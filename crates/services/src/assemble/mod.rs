@@ -1,5 +1,6 @@
 //! Puts the findings of all files together into nodes, and has the topology link them.
 
+mod events;
 mod mounts;
 mod names;
 mod nodes;
@@ -7,14 +8,15 @@ mod senders;
 
 use std::collections::BTreeMap;
 
+use events::Events;
 use mounts::Mounts;
 pub(crate) use mounts::below;
 pub(crate) use names::BY_NAME;
 use names::Names;
 use nodes::Ids;
 use roadsign_link::{InlineHandler, Layout, SourceFile};
-use roadsign_model::{Confidence, Drift, Edge, EdgeType, FileKey, Node, NodeId, Strategy};
-use roadsign_topology::{Drafts, RouteDraft, Topology};
+use roadsign_model::{Drift, Edge, FileKey, Node, NodeId};
+use roadsign_topology::{Drafts, Endpoint, RouteDraft, Target, Topology};
 use rustc_hash::FxHashMap;
 
 use crate::Report;
@@ -31,6 +33,16 @@ pub struct Assembled {
     pub drifts: Vec<Drift>,
     /// The unnamed functions that handle routes, sorted by file.
     pub handlers: Vec<(FileKey, InlineHandler)>,
+}
+
+/// The name that each unnamed handler gets.
+type Inline = BTreeMap<NodeId, String>;
+
+/// What the routes of one place have beside their addresses.
+#[derive(Clone, Default)]
+struct Traits {
+    built_with: Vec<NodeId>,
+    ignores_case: bool,
 }
 
 /// The files and the services that findings are about.
@@ -66,6 +78,7 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
     }
     let (mut routes, mut entries, mut sent) = (Vec::new(), Vec::new(), Vec::new());
     let (mut mounts, mut drafts) = (Mounts::new(system), Drafts::default());
+    let (mut events, mut traits) = (Vec::new(), BTreeMap::<_, Traits>::new());
     for finding in findings {
         match finding {
             Finding::Route(route) => routes.push(route),
@@ -73,12 +86,18 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
             Finding::ServicePrefix(prefix) => mounts.add_service_prefix(prefix),
             Finding::Entry(entry) => entries.push(entry),
             Finding::Sender(sender) => sent.push(sender),
+            Finding::Event(event) => events.push(event),
             Finding::Binding(binding) => drafts.bindings.push(binding),
             Finding::Proxy(proxy) => drafts.proxies.push(proxy),
         }
     }
     let mut names = Names::default();
     for route in &routes {
+        let own = traits.entry(route.place).or_default();
+        own.built_with.extend(&route.built_with);
+        own.built_with.sort_unstable();
+        own.built_with.dedup();
+        own.ignores_case |= route.ignores_case;
         for entry in mounts.complete(route) {
             route.name.iter().for_each(|name| names.add(system, name, &entry));
             entries.push(entry);
@@ -87,7 +106,17 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
     sent.iter_mut().for_each(|sender| names.fill_in(sender));
     drafts.open_mounts = mounts.open();
     let (mut assembled, mut ids) = (Assembled::default(), Ids::default());
-    let inline = add_entries(system, entries, &mut ids, &mut drafts, &mut assembled);
+    let mut inline = add_entries(system, entries, &traits, &mut ids, &mut drafts, &mut assembled);
+    let heard = drafts.routes.iter().filter_map(|route| match &route.endpoint {
+        Endpoint::Listener { topic, .. } => Some(topic.as_str()),
+        _ => None,
+    });
+    let published = sent.iter().filter_map(|sender| match &sender.target {
+        Target::Message { topic, .. } => Some(topic.as_str()),
+        _ => None,
+    });
+    let mut events = Events::pair(system, events, &heard.chain(published).collect());
+    events.add_listeners(&mut ids, &mut inline, &mut assembled);
     // Inline handlers are symbols too.
     let owner = |place: Place| {
         let around = &owners[&(place.file, place.owner)];
@@ -99,6 +128,7 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
     };
     let sent = sent.into_iter().map(|sender| (owner(sender.place), sender)).collect();
     senders::add(system, sent, &mut ids, drafts, &mut assembled);
+    events.add_firings(system, &mut ids, owner, &mut assembled);
     let handlers =
         inline.into_iter().map(|(id, name)| (id.file(), InlineHandler { key: id.local(), name }));
     assembled.handlers = handlers.collect();
@@ -112,10 +142,11 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
 fn add_entries(
     system: System<'_>,
     mut entries: Vec<EntryPoint>,
+    traits: &BTreeMap<Place, Traits>,
     ids: &mut Ids,
     drafts: &mut Drafts,
     assembled: &mut Assembled,
-) -> BTreeMap<NodeId, String> {
+) -> Inline {
     entries.sort_by_cached_key(|entry| (system.order(entry.place), entry.handler.is_none()));
     // One reading of a place may find the handler that another did not.
     entries.dedup_by(|later, first| {
@@ -127,16 +158,11 @@ fn add_entries(
         if !seen.insert((entry.place.file, name.clone(), handler)) {
             continue;
         }
-        let node = nodes::route(ids, &entry, name);
+        let Traits { built_with, ignores_case } =
+            traits.get(&entry.place).cloned().unwrap_or_default();
+        let node = nodes::route(ids, &entry, name, built_with);
         if let Some(handler) = entry.handler {
-            assembled.edges.push(Edge {
-                from: handler.id,
-                edge_type: EdgeType::Exposes,
-                line: handler.line,
-                to: node.id,
-                strategy: Strategy::Framework,
-                confidence: Confidence::Inferred,
-            });
+            assembled.edges.push(nodes::exposure(handler, node.id));
             if handler.is_inline {
                 inline.entry(handler.id).or_insert_with(|| node.name.clone());
             }
@@ -146,6 +172,7 @@ fn add_entries(
             id: node.id,
             file,
             test: node.test,
+            ignores_case,
             endpoint: entry.endpoint,
         });
         assembled.nodes.push(node);

@@ -5,11 +5,11 @@
 
 use roadsign_facts::Semantics;
 use roadsign_facts::semantics::Settings;
-use roadsign_model::service_of;
-use roadsign_topology::{Endpoint, OpenMount, route_template, shown};
+use roadsign_model::{Protocol, service_of};
+use roadsign_topology::{Endpoint, HOLE, OpenMount, route_template, shown};
 use rustc_hash::FxHashMap;
 
-use crate::finding::{EntryPoint, Mount, Place, Route, Router, ServicePrefix};
+use crate::finding::{EntryPoint, Mount, Place, Route, Router, ServicePrefix, Serving};
 
 use super::System;
 
@@ -54,7 +54,14 @@ impl<'w> Mounts<'w> {
     pub fn complete(&self, route: &Route) -> Vec<EntryPoint> {
         let semantics = Semantics::of(self.system.file(route.place.file).language);
         let is_root = route.path == "/" && !semantics.trailing_slash_matters;
-        let path = if is_root { "" } else { &route.path };
+        let (is_mounted, unknown) =
+            (self.above.contains_key(&route.router.origin), HOLE.to_string());
+        let path = match route.serving {
+            Serving::IfMounted if !is_mounted => return Vec::new(),
+            Serving::AtItsMount if !is_mounted && route.prefix.is_empty() => &unknown,
+            _ if is_root => "",
+            _ => &route.path,
+        };
         let prefixes = self.prefixes(route.router, &route.prefix, route.place);
         let entry = |prefix: String| {
             let path = below(&prefix, path);
@@ -62,7 +69,13 @@ impl<'w> Mounts<'w> {
             let versioned = below(route.version.as_deref().unwrap_or_default(), &path);
             let whole = below(&self.context_path(route.place), &below(service_prefix, &versioned));
             let path = format!("/{}", whole.trim_start_matches('/'));
-            let endpoint = Endpoint::Http { method: route.method.clone(), path };
+            let endpoint = match route.serving {
+                Serving::ByName => Endpoint::Operation {
+                    protocol: Protocol::Rpc,
+                    name: path[1..].replace('/', "."),
+                },
+                _ => Endpoint::Http { method: route.method.clone(), path },
+            };
             EntryPoint {
                 place: route.place,
                 framework: route.framework.clone(),

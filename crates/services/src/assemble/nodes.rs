@@ -1,11 +1,14 @@
 //! The nodes of routes, clients and producers, and their ids.
 
-use roadsign_model::{Detail, LocalKey, Node, NodeId, NodeKind, Protocol, Route, Sender};
+use roadsign_model::{
+    Confidence, Detail, Edge, EdgeType, LocalKey, Node, NodeId, NodeKind, Protocol, Route, Sender,
+    Service, Strategy, Unlinked,
+};
 use roadsign_topology::{Broker, Endpoint, Reach, Target, shown};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::finding::{self, EntryPoint, Place};
+use crate::finding::{self, Delivery, EntryPoint, Event, Handler, Place};
 
 /// Hands out ids. Among identical siblings the later one takes the next free id.
 #[derive(Default)]
@@ -51,6 +54,7 @@ pub(super) fn route_name(endpoint: &Endpoint) -> String {
     match endpoint {
         Endpoint::Http { method, path } => format!("{method} {}", shown(path)),
         Endpoint::Grpc(path) => path.trim_start_matches('/').to_owned(),
+        Endpoint::Operation { name, .. } => name.clone(),
         Endpoint::Listener { topic, job, .. } => with_job(topic, job),
     }
 }
@@ -60,19 +64,28 @@ fn with_job(topic: &str, job: &Option<String>) -> String {
     job.as_ref().map_or(topic.clone(), |job| format!("{topic}/{job}"))
 }
 
-pub(super) fn route(ids: &mut Ids, entry: &EntryPoint, name: String) -> Node {
+pub(super) fn route(
+    ids: &mut Ids,
+    entry: &EntryPoint,
+    name: String,
+    built_with: Vec<NodeId>,
+) -> Node {
     let mut route = Route {
         protocol: Protocol::Http,
         framework: entry.framework.clone(),
         method: None,
         path: None,
         topic: None,
+        built_with,
     };
     match &entry.endpoint {
         Endpoint::Http { method, path } => {
             (route.method, route.path) = (Some(method.clone()), Some(shown(path)))
         }
         Endpoint::Grpc(path) => (route.protocol, route.path) = (Protocol::Grpc, Some(path.clone())),
+        Endpoint::Operation { protocol, name } => {
+            (route.protocol, route.path) = (*protocol, Some(name.clone()))
+        }
         Endpoint::Listener { broker, topic, .. } => {
             (route.protocol, route.topic) = (protocol_of(*broker), Some(with_job(topic, &None)));
         }
@@ -87,7 +100,7 @@ pub(super) fn target_key(target: &Target) -> String {
         Target::Http { method, url, .. } => {
             format!("{method} {}", url.split('?').next().unwrap_or(url))
         }
-        Target::Grpc(path) => path.clone(),
+        Target::Grpc(name) | Target::Operation { name, .. } => name.clone(),
         Target::Message { topic, exchange, job, .. } => {
             format!("{} {}", exchange.as_deref().unwrap_or_default(), with_job(topic, job))
         }
@@ -117,6 +130,10 @@ pub(super) fn sender(ids: &Ids, id: NodeId, found: &finding::Sender, reach: &Rea
             (sender.protocol, sender.path) = (Protocol::Grpc, Some(path.clone()));
             path.trim_start_matches('/').to_owned()
         }
+        Target::Operation { protocol, name } => {
+            sender.protocol = *protocol;
+            shown(name)
+        }
         Target::Message { broker, topic, exchange, job } => {
             let topic = exchange.as_ref().filter(|_| topic.is_empty()).unwrap_or(topic);
             (sender.protocol, sender.topic) = (protocol_of(*broker), Some(with_job(topic, &None)));
@@ -124,4 +141,58 @@ pub(super) fn sender(ids: &Ids, id: NodeId, found: &finding::Sender, reach: &Rea
         }
     };
     ids.node(id, name, found.place, Detail::Sender(Box::new(sender)))
+}
+
+pub(super) fn exposure(handler: Handler, route: NodeId) -> Edge {
+    Edge {
+        from: handler.id,
+        edge_type: EdgeType::Exposes,
+        line: handler.line,
+        to: route,
+        strategy: Strategy::Framework,
+        confidence: Confidence::Inferred,
+    }
+}
+
+fn event_protocol(delivery: Delivery) -> Protocol {
+    if delivery == Delivery::Task { Protocol::Task } else { Protocol::Message }
+}
+
+/// The route of what hears an event.
+pub(super) fn listener(ids: &mut Ids, event: &Event, handler: NodeId, delivery: Delivery) -> Node {
+    let name = event.topic[0].name.clone();
+    let route = Route {
+        protocol: event_protocol(delivery),
+        framework: event.framework.clone(),
+        method: None,
+        path: None,
+        topic: Some(name.clone()),
+        built_with: Vec::new(),
+    };
+    let id = ids.next(NodeKind::Route, event.place, Some(handler), &name);
+    ids.node(id, name, event.place, Detail::Route(Box::new(route)))
+}
+
+/// The producer of what fires one.
+pub(super) fn firing(
+    ids: &mut Ids,
+    event: &Event,
+    owner: NodeId,
+    delivery: Delivery,
+    is_heard: bool,
+    target: Option<&Service>,
+) -> Node {
+    let name = event.topic[0].name.clone();
+    let sender = Sender {
+        protocol: event_protocol(delivery),
+        framework: event.framework.clone(),
+        method: None,
+        path: None,
+        host: None,
+        topic: Some(name.clone()),
+        target_service: target.map(|it| it.name.clone()),
+        unlinked: (!is_heard).then_some(Unlinked::NoListener),
+    };
+    let id = ids.next(NodeKind::Producer, event.place, Some(owner), &name);
+    ids.node(id, name, event.place, Detail::Sender(Box::new(sender)))
 }

@@ -156,6 +156,11 @@ impl<'a> Code<'a> {
         &self.world.layout.file(file).path
     }
 
+    /// The path that `relative` is, from the folder of `file`.
+    pub fn beside(&self, file: FileId, relative: &str) -> Option<String> {
+        roadsign_topology::path_beside(self.path(file), relative)
+    }
+
     pub fn semantics(&self, file: FileId) -> &'static Semantics {
         self.ev.semantics(file)
     }

@@ -19,6 +19,7 @@ enum Question {
     Destinations,
     IsOutside,
     HasGrpc,
+    MajorVersion,
 }
 
 impl Question {
@@ -29,6 +30,7 @@ impl Question {
             Self::Property => topology.property(file, text).into_iter().collect(),
             Self::Expanded => vec![topology.expand(file, text)],
             Self::Destinations => topology.stream_destinations(file, text),
+            Self::MajorVersion => topology.major_version(file, text).into_iter().collect(),
             Self::IsOutside => vec![String::new(); topology.is_outside(text).into()],
             Self::HasGrpc => vec![String::new(); topology.has_grpc().into()],
         }
@@ -77,6 +79,11 @@ impl<'a> Code<'a> {
     /// The destinations of a Cloud Stream binding.
     pub fn stream_destinations(&mut self, file: FileId, binding: &str) -> Vec<String> {
         self.ask(Question::Destinations, self.path(file), binding).to_vec()
+    }
+
+    /// The major version of an npm package that the project of `file` asks for.
+    pub fn major_version(&mut self, file: FileId, package: &str) -> Option<String> {
+        self.ask(Question::MajorVersion, self.path(file), package).first().cloned()
     }
 
     /// Whether `url` names a host on the internet.

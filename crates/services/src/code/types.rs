@@ -41,6 +41,13 @@ impl Code<'_> {
 
     /// The calls that are written in `function`, those of its lambdas included.
     pub fn calls_in(&mut self, function: DeclRef) -> Vec<Site> {
+        let (facts, mut all) = (self.facts(function.file), self.expressions_in(function));
+        all.retain(|site| matches!(facts.expr(site.expr), Expr::Call(..)));
+        all
+    }
+
+    /// The same for all its expressions.
+    pub fn expressions_in(&mut self, function: DeclRef) -> Vec<Site> {
         let facts = self.facts(function.file);
         self.enter(function);
         let own = |&(_, owner): &(ExprId, _)| owner == function.decl;
@@ -51,8 +58,7 @@ impl Code<'_> {
         };
         let end = facts.owners.get(last + 1).map_or(facts.exprs.len() as u32, |(start, _)| start.0);
         let all = (facts.owners[first].0.0..end).map(ExprId);
-        let calls = all.filter(|&expr| matches!(facts.expr(expr), Expr::Call(..)));
-        calls.map(|expr| Site { file: function.file, expr }).collect()
+        all.map(|expr| Site { file: function.file, expr }).collect()
     }
 
     /// The type that a method belongs to. A type belongs to itself.

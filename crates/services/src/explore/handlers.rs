@@ -4,7 +4,7 @@ use roadsign_facts::{DeclKind, Expr, Flags};
 use roadsign_link::{DeclRef, Space, Value as Resolved};
 
 use crate::finding::Handler;
-use crate::machine::{Closure, Entries, Machine, Need, Site, Value};
+use crate::machine::{Applied, Closure, Entries, Entry, Lazy, Machine, Need, Site, Value};
 
 /// How many wrappers are looked through.
 const MOST_WRAPPERS: u32 = 6;
@@ -72,7 +72,9 @@ fn behind_closure<'a>(
     closure: &Closure<'a>,
     depth: u32,
 ) -> Option<Vec<Value<'a>>> {
-    let frame = closure.env.as_ref().filter(|frame| frame.site.is_some())?;
+    let Some(frame) = closure.env.as_ref().filter(|frame| frame.site.is_some()) else {
+        return passed_to_its_maker(machine, closure.function, depth);
+    };
     let decl = machine.code.decl(closure.function);
     if decl.kind == DeclKind::Method || machine.code.container(closure.function) != frame.of {
         return None;
@@ -85,6 +87,47 @@ fn behind_closure<'a>(
     let is_unnamed = !decl.flags.contains(Flags::SYMBOL);
     (is_unnamed && machine.code.ev.node_id(frame.of).is_some())
         .then(|| vec![machine.declared(frame.of, &None)])
+}
+
+/// The function that an unnamed one calls, where the function around it is passed that.
+fn passed_to_its_maker<'a>(
+    machine: &mut Machine<'a>,
+    lambda: DeclRef,
+    depth: u32,
+) -> Option<Vec<Value<'a>>> {
+    if !machine.is_assuming() || machine.code.decl(lambda).flags.contains(Flags::SYMBOL) {
+        return None;
+    }
+    let maker = machine.code.container(lambda);
+    // A callback that it reports to comes before the one that does the work.
+    machine.code.calls_in(lambda).into_iter().rev().find_map(|site| {
+        let Expr::Call(head, _) = machine.code.expr(site) else { return None };
+        let called = *machine.code.ev.reaching(site.file, head).first()?;
+        let is_passed = machine.code.decl(called).kind == DeclKind::Parameter
+            && machine.code.container(called) == maker;
+        let callee = is_passed.then(|| machine.callee(site, &None))?;
+        Some(unwrapped_within(machine, &callee, depth)).filter(|found| !found.is_empty())
+    })
+}
+
+/// The handler inside an adapter that is not known itself: `chain.Adapt(c.HandleEnd(), guards)`.
+pub(super) fn through_unknown_call<'a>(
+    machine: &mut Machine<'a>,
+    route: &Applied<'a>,
+) -> Option<Value<'a>> {
+    let Entry::Positional(Lazy::Written(site, env)) = route.arguments.last()? else { return None };
+    let arguments = machine.arguments(*site, env);
+    let is_first = machine.code.semantics(site.file).handler_comes_first;
+    let found = among(machine, &arguments, is_first, MOST_WRAPPERS).into_iter().next();
+    // Whoever passes the controller says what its factory makes.
+    let is_a_call = |lazy: &&Lazy| matches!(lazy, Lazy::Written(site, _) if matches!(machine.code.expr(*site), Expr::Call(..)));
+    let given = arguments
+        .iter()
+        .filter_map(|it| if let Entry::Positional(lazy) = it { Some(lazy) } else { None });
+    let factories: Vec<_> = given.filter(is_a_call).collect();
+    found.or_else(|| {
+        factories.into_iter().map(|it| machine.force(it)).find(|it| it.need().is_some())
+    })
 }
 
 /// The function that `handler` hands its message to, where only the caller or the subclass

@@ -64,9 +64,20 @@ pub(crate) fn read_listener<'a>(
     reading: &mut Reading,
 ) {
     let patterns = names_under(machine, applied, Slot::Pattern, reading);
-    let pattern = patterns.iter().flatten().any(|each| known_letters(each) > 0);
-    let topics =
-        if pattern { patterns } else { names_under(machine, applied, Slot::Topic, reading) };
+    let mut topics: Vec<_> = patterns
+        .into_iter()
+        .filter(|it| it.as_deref().is_some_and(|it| known_letters(it) > 0))
+        .map(|it| (it, true))
+        .collect();
+    // A list may hold both. Its regular expressions are holes as names, or start with a caret.
+    let is_a_name = |it: &Option<String>| {
+        it.as_deref().is_some_and(|it| known_letters(it) > 0 && !it.starts_with('^'))
+    };
+    let (names, has_patterns) =
+        (names_under(machine, applied, Slot::Topic, reading), !topics.is_empty());
+    topics.extend(
+        names.into_iter().filter(|it| !has_patterns || is_a_name(it)).map(|it| (it, false)),
+    );
     let jobs = names_under(machine, applied, Slot::Job, reading);
     for handler in listeners(machine, applied, place, reading) {
         // A base class or a shared library listens on behalf of the code that handles.
@@ -76,7 +87,7 @@ pub(crate) fn read_listener<'a>(
         } else {
             place
         };
-        for (topic, job) in pairs(&topics, &jobs) {
+        for (&(ref topic, pattern), job) in pairs(&topics, &jobs) {
             let Some(topic) = topic.clone() else { continue };
             let (broker, job) =
                 (applied.rule.framework.broker, job.clone().filter(|it| !it.contains(HOLE)));
@@ -245,6 +256,6 @@ fn spelled_out<'a>(machine: &mut Machine<'a>, object: &Value<'a>) -> Text {
     text.then(&Text::literal("}"))
 }
 
-fn pairs<'t, T>(left: &'t [T], right: &'t [T]) -> impl Iterator<Item = (&'t T, &'t T)> {
+fn pairs<'t, L, R>(left: &'t [L], right: &'t [R]) -> impl Iterator<Item = (&'t L, &'t R)> {
     left.iter().flat_map(move |one| right.iter().map(move |other| (one, other)))
 }

@@ -5,8 +5,12 @@
 //! caller that supplies the path. A caller that supplies only a base URL or a verb does not take it.
 
 mod answers;
+pub(crate) mod built;
+mod configured;
+pub(crate) mod events;
 pub(crate) mod handlers;
 mod messages;
+pub(crate) mod operations;
 mod proxies;
 pub(crate) mod requests;
 pub(crate) mod routes;
@@ -272,6 +276,11 @@ pub(crate) fn read_applied<'a>(
         Some(Action::Binding | Action::DeadLetter) => {
             read_binding(machine, applied, place, reading)
         }
+        Some(Action::Emit) => events::read_emit(machine, applied, place, reading),
+        Some(Action::Hear) => events::read_hear(machine, applied, place, reading),
+        Some(Action::Procedures) => operations::read_procedures(machine, applied, place, reading),
+        Some(Action::Field) => operations::read_field(machine, applied, place, reading),
+        Some(Action::Contract) => operations::read_contract(machine, applied, place, reading),
         Some(Action::Proxy) => read_proxy(machine, applied, place, reading),
         Some(Action::Rpc) => reading.findings.extend(read_rpc_method(machine, applied)),
         Some(Action::Bean) | None => {}

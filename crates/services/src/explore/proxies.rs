@@ -33,17 +33,17 @@ pub(crate) fn read_proxy<'a>(
         add_proxies(machine, &source, &target, &rewrites, place, reading);
     }
     let (own, target) = (machine.slot(applied, Slot::Path), machine.slot(applied, Slot::Url));
+    // Express takes its mount's path off, and some proxies put it back.
+    let strips = own.is_nothing() && !machine.own_slot(applied, Slot::Replace).is_nothing();
     let sources = if own.is_nothing() { mount_path(machine, applied) } else { own };
     let rewrite = machine.slot(applied, Slot::Rewrite);
     for source in strings(machine, applied, &sources) {
         reading.want = reading.want.or(Want::of_any(std::slice::from_ref(&source), false));
         let Some(source) = source.whole() else { continue };
-        let rewrites = match rewrite.literal() {
-            Some("mount") => {
-                vec![(format!("^{}", source.trim_end_matches('/')), String::new())]
-            }
-            _ => rewrites_by(machine, &rewrite),
-        };
+        let strip = (format!("^{}", source.trim_end_matches('/')), String::new());
+        let mut rewrites =
+            Vec::from_iter((strips || rewrite.literal() == Some("mount")).then_some(strip));
+        rewrites.extend(rewrites_by(machine, &rewrite));
         add_proxies(machine, source, &target, &rewrites, place, reading);
     }
 }

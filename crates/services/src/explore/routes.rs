@@ -4,6 +4,9 @@ use roadsign_facts::Expr;
 use roadsign_topology::{regex_template, route_template};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::built::built_with;
+use super::configured::{class_prefix, versions_of};
+use super::handlers::through_unknown_call;
 use super::requests::split_verb;
 use super::requests::strings;
 use super::requests::verbs_in;
@@ -12,7 +15,7 @@ use super::views::exposed_by;
 use super::wants::known_letters;
 use super::{Reading, Want};
 use crate::code::{Code, Site};
-use crate::finding::{Finding, Mount, Place, Route, Router, ServicePrefix};
+use crate::finding::{Finding, Mount, Place, Route, Router, ServicePrefix, Serving};
 use crate::machine::{Applied, Entries, Machine, Origin, Text, Value};
 use crate::rules::Slot;
 
@@ -25,7 +28,12 @@ pub(crate) fn read_route<'a>(
     place: Place,
     reading: &mut Reading,
 ) {
-    let handler = handler_value(machine, applied);
+    let handler = match handler_value(machine, applied) {
+        unknown @ (Value::Unknown(_) | Value::Nothing) => {
+            through_unknown_call(machine, applied).unwrap_or(unknown)
+        }
+        handler => handler,
+    };
     let is_other = |each: &Value| match each {
         Value::Text(_) | Value::Record(..) | Value::Module(_) => true,
         Value::External(library) => {
@@ -38,23 +46,45 @@ pub(crate) fn read_route<'a>(
         return;
     }
     let paths = paths_of(machine, applied, reading);
-    let prefixes = prefixes_of(machine, applied, reading);
+    let mut prefixes = prefixes_of(machine, applied, reading);
+    if let Some(outer) = class_prefix(machine, applied) {
+        prefixes.iter_mut().for_each(|own| *own = crate::assemble::below(&outer, own));
+    }
     let method = machine.slot(applied, Slot::Method);
     let verbs = verbs_in(machine, &method, reading);
     reading.wanting(Want::in_place(handler.need()));
     let (router, versions) = (router_of(machine, applied), versions_of(machine, applied));
     let exposed = exposed_by(machine, applied, &handler, &verbs);
     let name = machine.own_slot(applied, Slot::Name);
+    let framework = &applied.rule.framework;
+    let has_path = applied.decorated.is_some()
+        || [Slot::Path, Slot::Pattern]
+            .into_iter()
+            .any(|it| !machine.slot(applied, it).is_nothing());
+    let serving = match has_path {
+        _ if framework.needs_mount => Serving::IfMounted,
+        true => Serving::AtItsPath,
+        false => Serving::AtItsMount,
+    };
+    let built_with =
+        if reading.want.is_none() { built_with(machine, &handler) } else { Vec::new() };
     for (written, path) in &paths {
         for Exposed { suffix, method, handler, name_suffix } in &exposed {
             for (prefix, version) in
                 prefixes.iter().flat_map(|it| versions.iter().map(move |version| (it, version)))
             {
+                let (prefix, path) = match framework.concatenates && !path.starts_with('/') {
+                    true => (format!("{prefix}{path}"), ""),
+                    false => (prefix.clone(), path.as_str()),
+                };
                 reading.findings.push(Finding::Route(Route {
                     place,
-                    framework: applied.rule.framework.name.clone(),
+                    framework: framework.name.clone(),
                     router,
-                    prefix: prefix.clone(),
+                    prefix,
+                    serving,
+                    ignores_case: framework.ignores_case,
+                    built_with: built_with.clone(),
                     path: crate::assemble::below(path, suffix),
                     version: version.clone(),
                     method: written.unwrap_or(method).to_owned(),
@@ -125,8 +155,17 @@ fn prefixes_of<'a>(
     applied: &Applied<'a>,
     reading: &mut Reading,
 ) -> Vec<String> {
-    let prefix =
-        applied.parent.as_ref().map_or(Value::Nothing, |it| machine.slot(it, Slot::Prefix));
+    let prefix = match &applied.parent {
+        // A route that makes no router may say what comes before it, or take its service's base.
+        _ if applied.rule.returns.is_none() && applied.rule.selector(Slot::Prefix).is_some() => {
+            match machine.own_slot(applied, Slot::Prefix) {
+                Value::Nothing => machine.slot(applied, Slot::Base),
+                own => own,
+            }
+        }
+        Some(router) => machine.slot(router, Slot::Prefix),
+        None => Value::Nothing,
+    };
     let mut texts = strings(machine, applied, &prefix);
     drop_vague(&mut texts);
     reading.wanting(Want::of_any(&texts, false).or(Want::in_place(applied.root().need)));
@@ -134,25 +173,7 @@ fn prefixes_of<'a>(
     if templates.is_empty() { vec![String::new()] } else { templates }
 }
 
-/// The versions that a route is served under, where the service puts versions into paths.
-fn versions_of<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Vec<Option<String>> {
-    let mut enabling =
-        machine.code.offered_sites(Slot::Version.defaults_key(&applied.rule.framework));
-    let mut all = Vec::new();
-    if enabling.any(|site| {
-        machine.code.share_a_service(site.file, applied.site.file)
-            && !machine.applied_at(site, &None).0.is_empty()
-    }) {
-        let version = machine.slot(applied, Slot::Version);
-        let each = machine.flatten(&version);
-        all.extend(
-            each.iter().map(|it| it.literal().map(|it| format!("v{}", it.trim_start_matches('v')))),
-        );
-    }
-    if all.is_empty() { vec![None] } else { all }
-}
-
-fn router_of<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Router {
+pub(crate) fn router_of<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Router {
     let root = applied.root();
     let caller = match root.origin {
         Origin::Made(site) => {

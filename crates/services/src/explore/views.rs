@@ -5,6 +5,7 @@ use roadsign_facts::DeclKind;
 use roadsign_link::{DeclRef, Space};
 
 use super::Reading;
+use super::built::verbs_picked_by;
 use super::handlers::handler_of;
 use super::handlers::unwrapped;
 use super::requests::verbs_in;
@@ -77,12 +78,13 @@ fn view_in<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Option<Applied<'
     None
 }
 
-/// The verbs that a function's decorators limit it to: `@api_view(["GET"])`, `@require_POST`.
+/// The verbs that a function's decorators limit it to, as `@require_POST` does, or its own body.
 fn allowed_verbs(machine: &mut Machine<'_>, function: DeclRef) -> Vec<&'static str> {
     let decorations = machine.decorations(function);
     let limits = decorations.iter().filter(|each| each.rule.action.is_none());
     let methods = Value::any(limits.map(|each| machine.own_slot(each, Slot::Method)));
-    verbs_in(machine, &methods, &mut Reading::default())
+    let picked = if methods.is_nothing() { verbs_picked_by(machine, function) } else { Vec::new() };
+    if picked.is_empty() { verbs_in(machine, &methods, &mut Reading::default()) } else { picked }
 }
 
 /// The method `name` of a view, where the repository has one.

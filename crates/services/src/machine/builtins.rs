@@ -27,6 +27,7 @@ enum Method {
     Values,
     Items,
     Map,
+    Reduce,
 }
 
 fn method(name: &str) -> Option<Method> {
@@ -55,6 +56,7 @@ fn method(name: &str) -> Option<Method> {
         "values" => Method::Values,
         "items" => Method::Items,
         "map" => Method::Map,
+        "reduce" => Method::Reduce,
         _ => return None,
     })
 }
@@ -142,7 +144,21 @@ impl<'a> Machine<'a> {
                     &None,
                 )])
             }
+            // One round shows what becomes of a path whose parameters are filled in turn.
+            (Method::Reduce, _) => match self.position(arguments, 1) {
+                start if start.need().is_some() => start,
+                start if matches!(start.alternatives()[0], Value::Text(_)) => {
+                    let function = first(self);
+                    self.call(&function, super::positional([start, Value::UNKNOWN]), site, &None)
+                }
+                _ => Value::UNKNOWN,
+            },
             (_, Value::Text(text)) => self.edit(text, method, arguments),
+            (Method::Replace, Value::Unknown(hole)) => {
+                let (pattern, with) = (first(self), self.position(arguments, 1));
+                let changed = self.with_other_ending(&Text::hole(hole.clone()), &pattern, &with);
+                changed.map_or(receiver.clone(), Value::from)
+            }
             (_, Value::Unknown(_)) => receiver.clone(),
             _ => Value::UNKNOWN,
         }
@@ -183,6 +199,10 @@ impl<'a> Machine<'a> {
                 let with = self.position(arguments, 1);
                 let all = self.texts(&with);
                 Value::any(all.iter().map(|with| text.replacing(pattern, with).into()))
+            }
+            (Method::Replace, None, _) => {
+                let with = self.position(arguments, 1);
+                self.with_other_ending(text, &first, &with).unwrap_or(text.clone()).into()
             }
             // Patterns in URL code trim slashes or fill in parameters: neither changes the route.
             _ => text.clone().into(),

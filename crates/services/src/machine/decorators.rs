@@ -58,6 +58,14 @@ impl<'a> Machine<'a> {
                 _ => {}
             }
         }
+        // Rust's `#[macro_use]` brings attributes into a whole crate, where no import shows them.
+        if let (true, Expr::Name(name, _)) = (all.is_empty(), self.code.expr(head)) {
+            let name = self.code.facts(site.file).text(name);
+            for rule in self.code.rules(site.file).on_anything(Trigger::Decorator, name) {
+                let path = ExternalPath::named(name);
+                all.extend(self.apply(rule, path, Value::Nothing, arguments.clone(), site, &None));
+            }
+        }
         for each in &mut all {
             each.decorated = Some(at);
             each.origin = each.parent.as_ref().map_or(Origin::Declared(at), |_| each.origin);
@@ -93,6 +101,12 @@ impl<'a> Machine<'a> {
         (!all.is_empty()).then(|| self.result_of(&all))
     }
 
+    fn is_handed_over(&mut self, parameter: DeclRef) -> bool {
+        let function = self.code.container(parameter);
+        let key = self.code.handed_over(function);
+        !self.code.offered(key).is_empty()
+    }
+
     /// What a framework puts into a field or a parameter, by its decorator or its name.
     pub(super) fn injected(&mut self, at: DeclRef) -> Option<Value<'a>> {
         let (decl, name) = (self.code.decl(at), self.code.name_of(at));
@@ -104,6 +118,10 @@ impl<'a> Machine<'a> {
         if decl.kind == DeclKind::Parameter {
             let site = Site { file: at.file, expr: ExprId::NONE };
             for rule in self.code.rules(at.file).keyed(Trigger::Parameter, NameKey::of(name)) {
+                // A plugin that is registered in the code is handed its router there.
+                if rule.returns.is_some_and(|kind| kind.is("router")) && self.is_handed_over(at) {
+                    continue;
+                }
                 all.extend(self.apply(
                     rule,
                     ExternalPath::named(name),

@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
         match facts.expr(site.expr) {
             Expr::Str(text) => Value::text(facts.text(text)),
             Expr::Literal(Literal::Null, _) => Value::Nothing,
-            Expr::Literal(Literal::Regex, _) => Value::UNKNOWN,
+            Expr::Literal(Literal::Regex, text) => super::patterns::regex(facts.text(text)),
             Expr::Literal(_, text) => Value::text(facts.text(text).trim_matches('\'')),
             Expr::Template(parts) => {
                 let parts = self.evaluate_all(site, parts, env);

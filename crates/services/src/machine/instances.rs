@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use roadsign_facts::semantics::{GeneratedConstructors, ImplicitFields};
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, NameKey};
 use roadsign_link::{DeclRef, Space, Value as Resolved};
 
 use super::{
@@ -124,7 +124,33 @@ impl<'a> Machine<'a> {
             }
         }
         let env = self.body_frame(class, this);
-        self.any_declared(assignments.iter().copied(), &env)
+        match self.any_declared(assignments.iter().copied(), &env) {
+            defaults @ Value::Record(..) => self.with_merged(defaults, assignments[0], &env),
+            value => value,
+        }
+    }
+
+    /// A field's object, with what its constructor's `Object.assign(this.field, ...)` puts over it.
+    fn with_merged(&mut self, defaults: Value<'a>, field: DeclRef, env: &Env<'a>) -> Value<'a> {
+        let name = NameKey::of(self.code.name_of(field));
+        let mut layers = vec![defaults];
+        for &expr in self.code.mutations(field.file, name).merges.get(&name).into_iter().flatten() {
+            let site = Site { file: field.file, expr };
+            self.code.visit(site);
+            let function = self.code.owner(site);
+            if self.code.decl(function).kind == DeclKind::Constructor
+                && self.code.class_of(function) == env.as_ref().map(|frame| frame.of)
+            {
+                let arguments = self.arguments(site, env);
+                let given = self.positionals(&arguments);
+                layers.extend(given.iter().skip(1).map(|lazy| self.force(lazy)));
+            }
+        }
+        match layers.iter().position(|layer| layer.need().is_some()) {
+            Some(open) => layers.swap_remove(open),
+            None if layers.len() == 1 => layers.remove(0),
+            None => Value::Record(super::expressions::spreading(layers), None),
+        }
     }
 
     /// The frame in which the body of `class` is read for `this`. One object keeps one frame, so

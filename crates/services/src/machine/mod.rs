@@ -21,11 +21,13 @@ mod instances;
 mod members;
 mod names;
 pub(crate) mod outside;
+mod patterns;
 mod selectors;
 mod slots;
 mod strings;
 mod text;
 mod value;
+mod written;
 
 use budget::Budget;
 pub(crate) use frames::{Assumption, Concrete};

@@ -1,7 +1,10 @@
 //! Works out what a rule's selector picks out of a call.
 
+use heck::ToLowerCamelCase;
+use roadsign_link::{DeclRef, Value as Resolved};
+
 use super::expressions::spreading;
-use super::{Applied, Entries, Entry, Machine, Value, outside, positional};
+use super::{Applied, Entries, Entry, Lazy, Machine, Value, outside, positional};
 use crate::path::ExternalPath;
 use crate::rules::{Function, Selector};
 use crate::spelling::{is_address_name, verb_named};
@@ -22,6 +25,14 @@ impl<'a> Machine<'a> {
             }
             Selector::Keyword(name) => self.named(arguments, name),
             Selector::Receiver => applied.receiver.clone(),
+            Selector::Written => self.written_receiver(applied),
+            Selector::Class => {
+                let class = applied.decorated.and_then(|it| self.code.class_of(it));
+                class.map_or(Value::Nothing, Value::Class)
+            }
+            Selector::Parameter => self.parameter_class(applied),
+            Selector::Call(Function::Type, of) if of.len() == 1 => self.class_at(&of[0], applied),
+            Selector::Call(Function::Spelled, of) if of.len() == 1 => self.spelled(&of[0], applied),
             Selector::Name => Value::text(applied.path.name().unwrap_or_default()),
             Selector::Declared => {
                 applied.decorated.map_or(Value::Nothing, |it| Value::text(self.code.name_of(it)))
@@ -152,13 +163,9 @@ impl<'a> Machine<'a> {
                     urls.iter().map(|url| url.slice(url.path_start(), url.as_str().len()).into()),
                 )
             }
-            Function::Subtree => self.each(&first, |_, path| match path.literal() {
-                Some(path) if path.ends_with('/') && !path.ends_with(" /") && path != "/" => {
-                    Value::text(&format!("{path}{{*rest}}"))
-                }
-                Some(path) => Value::text(path.trim_end_matches("{$}")),
-                None => path.clone(),
-            }),
+            Function::Subtree => {
+                self.each(&first, |_, path| path.literal().map_or(path.clone(), subtree))
+            }
             Function::Patterns => outside::url_patterns(self, &first, site),
             Function::Values => self.listed(&first, false),
             Function::Entries => self.listed(&first, true),
@@ -211,7 +218,78 @@ impl<'a> Machine<'a> {
                 Some(_) => first,
                 None => self.concatenate(&[Value::text(crate::assemble::BY_NAME), first]),
             },
-            Function::Hole => Value::UNKNOWN,
+            Function::Major => {
+                let major = first.literal().and_then(|it| self.code.major_version(site.file, it));
+                major.map_or(Value::Nothing, |it| Value::text(&it))
+            }
+            Function::Regex => self.whole_patterns(&first),
+            Function::Item if matches!(first, Value::List(_)) => self.item(&first, site),
+            Function::Item => first,
+            Function::Except => {
+                let is_other = |it: &&Value| {
+                    it.literal().is_none()
+                        || arguments[1..].iter().all(|other| other.literal() != it.literal())
+                };
+                Value::any(first.alternatives().iter().filter(is_other).cloned())
+            }
+            Function::Camel => {
+                first.literal().map_or(Value::Nothing, |it| Value::text(&it.to_lower_camel_case()))
+            }
+            Function::File => {
+                let path = first.literal().and_then(|it| self.code.beside(site.file, it));
+                let file = path.and_then(|path| self.code.ev.file_at(&path));
+                file.map_or(Value::Nothing, |it| {
+                    Value::Module(Resolved::Module(DeclRef::module(it)))
+                })
+            }
+            Function::Imported => match first.literal().and_then(|it| it.rsplit_once('.')) {
+                Some((module, name)) => {
+                    let module =
+                        outside::looked_up(self, Function::Module, &Value::text(module), site);
+                    self.member(&module, name)
+                }
+                None => first,
+            },
+            Function::MadeBy => {
+                let made = if matches!(first, Value::Module(_)) {
+                    self.member(&first, "default")
+                } else {
+                    first
+                };
+                let is_its = matches!(&made, Value::External(it) if it.path.names().last() == argument(1).literal());
+                if is_its { made } else { Value::Nothing }
+            }
+            Function::Prefixed if argument(1).is_nothing() => first,
+            Function::Prefixed => self.prefixed(&first, &argument(1)),
+            Function::Type | Function::Spelled | Function::Hole => Value::UNKNOWN,
         }
     }
+
+    fn prefixed(&mut self, object: &Value<'a>, prefix: &Value<'a>) -> Value<'a> {
+        let &Value::Record(_, site) = object else { return object.clone() };
+        let is_route = !matches!(self.member(object, "method"), Value::Nothing | Value::Record(..));
+        let entries = self.pairs(object).into_iter().map(|(key, lazy)| {
+            let changed = match is_route {
+                true if key != "path" => return Entry::Named(key.into(), lazy),
+                true => {
+                    let parts = [prefix.clone(), self.force(&lazy)];
+                    self.concatenate(&parts)
+                }
+                false => self.step(|this| {
+                    let inner = this.force(&lazy);
+                    this.prefixed(&inner, prefix)
+                }),
+            };
+            Entry::Named(key.into(), Lazy::Ready(changed))
+        });
+        Value::Record(entries.collect(), site)
+    }
+}
+
+/// One of Go's patterns, `[VERB ][host]/path`, without its host.
+fn subtree<'a>(pattern: &str) -> Value<'a> {
+    let (verb, rest) = pattern.split_at(pattern.rfind(' ').map_or(0, |at| at + 1));
+    let path = &rest[rest.find('/').unwrap_or(0)..];
+    let below = if path.ends_with('/') && path != "/" { "{*rest}" } else { "" };
+    Value::text(&format!("{verb}{}{below}", path.trim_end_matches("{$}")))
 }

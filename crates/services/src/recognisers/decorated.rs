@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use roadsign_facts::semantics::{Decorators, Injection};
 use roadsign_facts::{DeclKind, NameKey};
-use roadsign_link::{DeclRef, FileId, Space};
+use roadsign_link::{DeclRef, FileId, Space, Value as Resolved};
+use roadsign_topology::route_template;
 
 use super::Recogniser;
 use super::openapi::read_operations;
@@ -13,9 +14,9 @@ use super::streams::read_stream_function;
 use crate::explore::explore;
 use crate::explore::read_applied;
 use crate::explore::requests::read_request;
-use crate::explore::routes::read_route;
+use crate::explore::routes::{read_route, router_from};
 use crate::explore::{Reading, Subject};
-use crate::finding::Finding;
+use crate::finding::{Finding, Mount};
 use crate::machine::outside::BEANS;
 use crate::machine::{Applied, Machine, Origin, Site};
 use crate::rules::{Action, Slot};
@@ -96,6 +97,9 @@ fn read_class(machine: &mut Machine<'_>, class: DeclRef, reading: &mut Reading) 
 fn read_method(machine: &mut Machine<'_>, method: DeclRef, class: DeclRef, reading: &mut Reading) {
     let (acting, modifying): (Vec<_>, Vec<_>) =
         machine.decorations(method).into_iter().partition(|each| each.rule.action.is_some());
+    if acting.is_empty() {
+        reading.findings.extend(read_locator(machine, &modifying, method, class));
+    }
     for applied in acting {
         if applied.rule.action == Some(Action::Bean) {
             reading.findings.extend(read_stream_function(machine, method));
@@ -128,7 +132,36 @@ fn within_class<'a>(
     let parent = chain.into_iter().rev().fold(None, |parent, each| {
         Some(Rc::new(Applied { parent, origin: Origin::Declared(owner), ..each }))
     });
-    Applied { parent: applied.parent.clone().or(parent), ..applied.clone() }
+    let origin = if applied.parent.is_some() { applied.origin } else { Origin::Declared(owner) };
+    Applied { parent: applied.parent.clone().or(parent), origin, ..applied.clone() }
+}
+
+/// A method with a path and no verb mounts the resource that it returns, as in JAX-RS.
+fn read_locator<'a>(
+    machine: &mut Machine<'a>,
+    decorations: &[Applied<'a>],
+    method: DeclRef,
+    class: DeclRef,
+) -> Option<Finding> {
+    let applied = decorations.iter().find(|each| each.rule.selector(Slot::Path).is_some())?;
+    let ty = machine.code.decl(method).ty;
+    let Resolved::Instance(resource, _) = machine.code.ev.annotation(method.file, ty) else {
+        return None;
+    };
+    let applied = within_class(machine, applied, &[], class);
+    let [prefix, path] = [Slot::Prefix, Slot::Path]
+        .map(|slot| machine.slot(&applied, slot).literal().map(route_template));
+    let [parent, child] =
+        [class, resource].map(|it| router_from(&mut machine.code, Origin::Declared(it), None));
+    let (place, prefix) = (machine.code.place(applied.site), prefix.unwrap_or_default());
+    Some(Finding::Mount(Mount {
+        place,
+        parent,
+        prefix,
+        path: path?,
+        replaces: true,
+        child: Some(child),
+    }))
 }
 
 /// Reads the mapping of `method` as the type `owner` has it.

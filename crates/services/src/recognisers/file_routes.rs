@@ -1,16 +1,20 @@
 //! Frameworks whose routes are files, such as `pages/api/cart` and `app/cart/route` in Next.js.
 //! Each is a table in its language's conventions.
 
-use roadsign_facts::NameKey;
+use roadsign_facts::{Expr, NameKey};
 use roadsign_link::{DeclRef, FileId, Space, Value as Resolved, is_test_path};
 use roadsign_topology::{Endpoint, route_template};
 
 use super::Recogniser;
+use super::flat_names::flat_path;
+use crate::assemble::below;
+use crate::explore::built::verbs_picked_by;
 use crate::explore::handlers::{handler_of, unwrapped};
 use crate::finding::{EntryPoint, Finding};
-use crate::machine::{Machine, Value};
+use crate::machine::{Machine, Site, Value};
 use crate::reads::stem;
 use crate::rules::conventions::{FileRoute, FileRouting};
+use crate::spelling::{ANY, VERBS};
 use crate::summary::{Scan, Spot};
 
 pub(super) struct FileRoutes;
@@ -20,6 +24,8 @@ struct Candidate<'a> {
     /// The folder of the project that would have to use the framework.
     project: &'a str,
     path: String,
+    /// The verb that its name ends with.
+    verb: Option<&'static str>,
     route: &'a FileRoute,
 }
 
@@ -27,12 +33,19 @@ impl Recogniser for FileRoutes {
     fn notice(&self, scan: &mut Scan<'_, '_>) {
         let (facts, path, all) = (scan.facts, scan.path(), &scan.rules.conventions.file_routing);
         for routing in all {
-            let mut packages =
-                facts.imports.iter().filter_map(|it| facts.text(it.module).split('/').next());
-            if packages.any(|package| routing.packages.iter().any(|it| it == package))
+            let is_in = |module: &str, package: &String| {
+                module
+                    .strip_prefix(package)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            };
+            let mut modules = facts.imports.iter().map(|it| facts.text(it.module));
+            if modules.any(|module| routing.packages.iter().any(|it| is_in(module, it)))
                 || routing.config_files.iter().any(|it| it == stem(path))
             {
                 scan.offer(evidence_key(routing), Spot::File);
+            }
+            if routing.config_files.iter().any(|it| it == stem(path)) {
+                scan.offer(configuration_key(routing), Spot::File);
             }
         }
         if all.iter().any(|routing| candidates(routing, path).next().is_some()) {
@@ -44,16 +57,29 @@ impl Recogniser for FileRoutes {
         for routing in &machine.code.rules(file).conventions.file_routing {
             let mut all = candidates(routing, machine.code.path(file));
             if let Some(found) = all.find(|it| is_used_in(machine, routing, it.project, file)) {
-                let exports = found.route.exports.iter();
-                return exports
-                    .filter_map(|(name, verb)| {
-                        let endpoint = Endpoint::Http {
-                            method: verb.clone(),
-                            path: route_template(&found.path),
-                        };
-                        exported_entry(machine, file, name, &routing.framework, endpoint)
-                    })
-                    .collect();
+                let base = base_path(machine, routing, found.project);
+                let path = if found.path == "/" && !base.is_empty() {
+                    base
+                } else {
+                    below(&base, &found.path)
+                };
+                let (mut all, mut served) = (Vec::new(), Vec::new());
+                for (name, verb) in &found.route.exports {
+                    if !served.contains(&verb) {
+                        let verb_given = found.verb.unwrap_or(verb);
+                        let entries = exported_entries(
+                            machine,
+                            file,
+                            name,
+                            &routing.framework,
+                            verb_given,
+                            &path,
+                        );
+                        served.extend((!entries.is_empty()).then_some(verb));
+                        all.extend(entries);
+                    }
+                }
+                return all;
             }
         }
         Vec::new()
@@ -81,59 +107,107 @@ fn is_used_in(
         .any(|it| machine.code.share_a_service(it.0, file))
 }
 
+/// What the project's configuration file puts before every path.
+fn base_path(machine: &mut Machine<'_>, routing: &FileRouting, project: &str) -> String {
+    let Some(key) = &routing.base_key else { return String::new() };
+    for &(file, _) in machine.code.offered(configuration_key(routing)) {
+        if machine.code.path(file).strip_prefix(project).is_none_or(|it| it.contains('/')) {
+            continue;
+        }
+        let facts = machine.code.ev.facts(file);
+        let given = facts.all_exprs().find_map(|(_, expr)| match expr {
+            Expr::Object(_, entries) => facts.named(entries, key),
+            _ => None,
+        });
+        let value = given.map(|expr| machine.evaluate(Site { file, expr }, &None));
+        // One that a deployment may set is usually empty.
+        return value
+            .as_ref()
+            .and_then(Value::literal)
+            .filter(|it| it.starts_with('/'))
+            .unwrap_or_default()
+            .to_owned();
+    }
+    String::new()
+}
+
+fn configuration_key(routing: &FileRouting) -> NameKey {
+    NameKey::of("configures ").then(&routing.framework)
+}
+
 /// Each way of taking the file at `path` for a route, the outermost project first.
 fn candidates<'a>(routing: &'a FileRouting, path: &'a str) -> impl Iterator<Item = Candidate<'a>> {
     let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
     starts.filter_map(move |start| {
-        let (folder, rest) = path[start..].split_once('/')?;
-        let whole = rest.rsplit_once('.')?.0;
-        let (above, name) = whole.rsplit_once('/').unwrap_or(("", whole));
-        let route = routing.routes.iter().find(|route| {
-            let is_hidden = || route.hidden.as_ref().is_some_and(|it| name.starts_with(it));
-            route.folder == folder
-                && whole.starts_with(&route.below)
-                && if route.any_name {
-                    !name.ends_with(".d") && !is_hidden() && !is_test_path(path)
-                } else {
-                    name == route.index
-                }
-        })?;
-        let is_silent = |part: &str| routing.silent_folders.iter().any(|it| part.starts_with(it));
-        let parts = if name == route.index { above } else { whole }.split('/');
-        let parts: Vec<_> = parts.filter(|it| !it.is_empty() && !is_silent(it)).collect();
         let project = &path[..start];
         let outer =
             project.strip_suffix('/').and_then(|it| it.strip_suffix(&routing.source_folder));
-        Some(Candidate {
-            project: outer.unwrap_or(project),
-            path: format!("/{}", parts.join("/")),
-            route,
+        routing.routes.iter().find_map(|route| {
+            let rest = path[start..].strip_prefix(&route.folder)?.strip_prefix('/')?;
+            let whole = Some(rest.rsplit_once('.')?.0).filter(|it| it.starts_with(&route.below))?;
+            let named = whole.rsplit_once('.').filter(|_| route.verb_in_name);
+            let named = named.and_then(|(whole, last)| {
+                Some((whole, *VERBS.iter().find(|it| it.eq_ignore_ascii_case(last))?))
+            });
+            let (whole, verb) = named.map_or((whole, None), |(whole, verb)| (whole, Some(verb)));
+            if (route.any_name || route.flat) && (whole.ends_with(".d") || is_test_path(path)) {
+                return None;
+            }
+            let path =
+                if route.flat { flat_path(whole)? } else { nested_path(routing, route, whole)? };
+            Some(Candidate { project: outer.unwrap_or(project), path, verb, route })
         })
     })
 }
 
-/// The entry point that `file` exports as `name`, if it does.
-fn exported_entry<'a>(
+/// The path of the file `whole`, where each folder is a segment.
+fn nested_path(routing: &FileRouting, route: &FileRoute, whole: &str) -> Option<String> {
+    let (above, name) = whole.rsplit_once('/').unwrap_or(("", whole));
+    let is_hidden = route.hidden.as_ref().is_some_and(|it| name.starts_with(it));
+    if is_hidden || !route.any_name && name != route.index {
+        return None;
+    }
+    let is_silent = |part: &str| routing.silent_folders.iter().any(|it| part.starts_with(it));
+    let parts = if name == route.index { above } else { whole }.split('/');
+    let parts: Vec<_> = parts.filter(|it| !it.is_empty() && !is_silent(it)).collect();
+    Some(format!("/{}", parts.join("/")))
+}
+
+/// The entry points that `file` exports as `name`.
+fn exported_entries<'a>(
     machine: &mut Machine<'a>,
     file: FileId,
     name: &'a str,
     framework: &str,
-    endpoint: Endpoint,
-) -> Option<Finding> {
+    verb: &str,
+    path: &str,
+) -> Vec<Finding> {
     let module = DeclRef::module(file);
     let exported = machine.member(&Value::Module(Resolved::Module(module)), name);
-    let function = unwrapped(machine, &exported).into_iter().next();
-    let handler = function.and_then(|it| handler_of(machine, &it)).or_else(|| {
-        let declared =
-            machine.code.ev.member(file, Resolved::Module(module), name, Space::Value)?;
-        machine.code.handler(declared.origin?)
-    })?;
-    let declaration = Some(machine.code.declaration_of(handler)).filter(|it| it.file == file);
-    let place = machine.code.place_of(declaration.unwrap_or(module));
-    Some(Finding::Entry(EntryPoint {
-        place,
-        framework: framework.to_owned(),
-        endpoint,
-        handler: Some(handler),
-    }))
+    let mut given: Vec<_> =
+        machine.pairs(&exported).iter().map(|(_, it)| machine.force(it)).collect();
+    given.push(exported);
+    let functions: Vec<_> =
+        given.iter().filter_map(|it| unwrapped(machine, it).into_iter().next()).collect();
+    let mut handlers: Vec<_> = functions.iter().filter_map(|it| handler_of(machine, it)).collect();
+    if handlers.is_empty() {
+        let declared = machine.code.ev.member(file, Resolved::Module(module), name, Space::Value);
+        handlers.extend(declared.and_then(|it| machine.code.handler(it.origin?)));
+    }
+    let mut all = Vec::new();
+    for handler in handlers {
+        let function = machine.code.declaration_of(handler);
+        let place = machine.code.place_of(if function.file == file { function } else { module });
+        let picked = if verb == ANY { verbs_picked_by(machine, function) } else { Vec::new() };
+        all.extend(if picked.is_empty() { vec![verb] } else { picked }.into_iter().map(|verb| {
+            let endpoint = Endpoint::Http { method: verb.to_owned(), path: route_template(path) };
+            Finding::Entry(EntryPoint {
+                place,
+                framework: framework.to_owned(),
+                endpoint,
+                handler: Some(handler),
+            })
+        }));
+    }
+    all
 }

@@ -2,10 +2,18 @@
 //! apply. What a rule cannot say is a recogniser of its own, and a line in [`RECOGNISERS`].
 
 mod candidates;
+mod channels;
 mod decorated;
 mod file_routes;
+mod flat_names;
+mod folders;
+mod graphql;
 pub(crate) mod grpc;
+mod held;
 mod openapi;
+mod procedures;
+mod registries;
+mod rows;
 mod ruled;
 pub(crate) mod stated;
 mod streams;
@@ -21,7 +29,19 @@ use crate::finding::Finding;
 use crate::machine::Machine;
 use crate::summary::{Scan, Spot};
 
-pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[&Ruled, &Decorated, &Grpc, &FileRoutes];
+pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
+    &Ruled,
+    &Decorated,
+    &Grpc,
+    &FileRoutes,
+    &folders::Folders,
+    &procedures::Procedures,
+    &graphql::Graphql,
+    &rows::Rows,
+    &channels::Channels,
+    &held::Held,
+    &registries::Registries,
+];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine
 /// for values, and both record what they read, so its results stay fresh with no work of its own.

@@ -9,7 +9,7 @@ use roadsign_topology::route_template;
 
 use crate::explore::requests::strings;
 use crate::explore::routes::router_from;
-use crate::finding::{Finding, Mount, Route};
+use crate::finding::{Finding, Mount, Route, Serving};
 use crate::machine::{Applied, Machine, Origin, Site};
 use crate::rules::Slot;
 use crate::spelling::verb_named;
@@ -37,6 +37,9 @@ pub(crate) fn read_operations<'a>(
             && let Some(verb) = verb_named(&operation.verb)
         {
             all.push(Finding::Route(Route {
+                serving: Serving::AtItsPath,
+                ignores_case: false,
+                built_with: Vec::new(),
                 place: machine.code.place_of(class.sibling(method)),
                 framework: "openapi".to_owned(),
                 router,

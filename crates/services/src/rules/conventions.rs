@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use roadsign_facts::FileFacts;
 use serde::Deserialize;
 
 /// One language's tables.
@@ -9,6 +10,11 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Conventions {
     pub file_routing: Vec<FileRouting>,
+    pub proxy_clients: Vec<ProxyClient>,
+    pub resolver_types: Vec<ResolverType>,
+    pub row_writes: Vec<RowWrite>,
+    /// Whether the language has channels.
+    pub channels: bool,
     pub resources: Resources,
     pub views: Views,
     /// The modules that hold a service's settings, as the ends of their paths without the
@@ -29,6 +35,8 @@ pub(crate) struct FileRouting {
     pub packages: Vec<String>,
     /// ...or has one of these names before its extension.
     pub config_files: Vec<String>,
+    /// The key under which such a file gives a path that comes before all routes.
+    pub base_key: Option<String>,
     /// A folder that may stand between the project's and those of its routes.
     pub source_folder: String,
     /// A folder whose name starts with one of these adds nothing to the path.
@@ -43,18 +51,99 @@ pub(crate) struct FileRouting {
 pub(crate) struct FileRoute {
     /// The folder that stands for the root path.
     pub folder: String,
+    /// Whether the names below it are Remix's, where a dot parts two segments.
+    #[serde(default)]
+    pub flat: bool,
+    /// Whether a file's name may end with its verb, as `cart.post` does.
+    #[serde(default)]
+    pub verb_in_name: bool,
     /// What the path below that folder starts with.
     #[serde(default)]
     pub below: String,
     /// The name of a file that stands for its own folder.
+    #[serde(default)]
     pub index: String,
     /// Whether any other file is a route too, and adds its name to the path.
     #[serde(default)]
     pub any_name: bool,
     /// A file whose name starts with this is no route.
     pub hidden: Option<String>,
-    /// Each exported name that handles requests, with its verb.
+    /// Each exported name that handles requests, with its verb. Of two for one verb, the first
+    /// that a file has counts. An exported object holds several handlers.
     pub exports: Vec<(String, String)>,
+}
+
+/// A client whose members spell out the procedure that is called.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProxyClient {
+    pub framework: String,
+    /// What the names of its packages start with.
+    pub package: String,
+    /// The functions and methods that return a client.
+    pub makers: Vec<String>,
+    /// Those of them whose procedures are called with no verb after them.
+    pub direct: Vec<String>,
+    /// The methods of a procedure that call it.
+    pub verbs: Vec<String>,
+    /// The members of a client that are clients too.
+    pub skipped: Vec<String>,
+    /// Whether it is made from a contract, which gives each procedure a verb and a path.
+    pub has_contract: bool,
+}
+
+/// Classes whose methods resolve the fields of a GraphQL type.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ResolverType {
+    pub framework: String,
+    /// The file imports a module whose name starts with this...
+    pub package: String,
+    /// ...or its path contains this.
+    pub in_path: Option<String>,
+    /// Such a class has a base or a decorator with one of these names, if there are any.
+    #[serde(default)]
+    pub marks: Vec<String>,
+    /// What follows the type's name in that of the class.
+    #[serde(default)]
+    pub ending: String,
+    /// The type, where the class's name does not tell.
+    pub root: Option<String>,
+    /// What comes before a field's name in that of its method. None where a rule finds methods.
+    pub method_prefix: Option<String>,
+    /// The methods by which a class that is made a field does its work.
+    #[serde(default)]
+    pub mutating_methods: Vec<String>,
+}
+
+impl ResolverType {
+    pub fn is_used_in(&self, facts: &FileFacts, path: &str) -> bool {
+        facts.imports.iter().any(|it| facts.text(it.module).starts_with(&self.package))
+            || self.in_path.as_ref().is_some_and(|it| path.contains(it))
+    }
+}
+
+/// Methods of an ORM that write a row, and the hooks that they run.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RowWrite {
+    pub framework: String,
+    pub methods: Vec<String>,
+    pub row: Row,
+    /// A row's class has a library base or a decorator with one of these names. With none, the
+    /// hooks are the methods of the row that have their names.
+    #[serde(default)]
+    pub marks: Vec<String>,
+    pub hooks: Vec<String>,
+}
+
+/// Where a call has the row that it writes.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Row {
+    Receiver,
+    Argument,
+    Result,
 }
 
 /// The routes that a router makes for a class of standard actions.

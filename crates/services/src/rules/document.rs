@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::{Action, Framework, Kind, Rule, Selector, Slot, Trigger};
+use crate::finding::Delivery;
 
 /// More names than this from one pattern's braces is a mistake.
 const MOST_NAMES: usize = 2000;
@@ -31,6 +32,13 @@ struct FrameworkTable {
     test: bool,
     #[serde(default)]
     in_process: bool,
+    delivery: Option<Delivery>,
+    #[serde(default)]
+    ignores_case: bool,
+    #[serde(default)]
+    concatenates: bool,
+    #[serde(default)]
+    needs_mount: bool,
     rules: Vec<Spanned<RuleTable>>,
 }
 
@@ -55,10 +63,19 @@ pub(super) fn read(text: &str) -> Result<Vec<Written>, Problem> {
         message: error.message().to_owned(),
     })?;
     let mut all = Vec::new();
-    for FrameworkTable { name, language, broker, test, in_process, rules } in document.framework {
-        let broker = broker.unwrap_or(Broker::Any);
-        let framework = Arc::new(Framework { name, broker, test, in_process });
-        for table in &rules {
+    for written in document.framework {
+        let language = written.language;
+        let framework = Arc::new(Framework {
+            name: written.name,
+            broker: written.broker.unwrap_or(Broker::Any),
+            test: written.test,
+            in_process: written.in_process,
+            delivery: written.delivery.unwrap_or(Delivery::Message),
+            ignores_case: written.ignores_case,
+            concatenates: written.concatenates,
+            needs_mount: written.needs_mount,
+        });
+        for table in &written.rules {
             let rule = read_rule(&framework, table)
                 .map_err(|(span, message)| Problem { line: Some(line_at(span.start)), message })?;
             all.push(Written { language, rule, line: line_at(table.span().start) });
@@ -136,7 +153,9 @@ fn check(rule: &Rule) -> Result<(), String> {
     let needed: &[Slot] = match rule.action {
         Some(Action::Client) => &[Slot::Url, Slot::Method],
         Some(Action::Producer | Action::Listener) => &[Slot::Topic, Slot::Pattern, Slot::Exchange],
-        Some(Action::Mount) => &[Slot::Router],
+        Some(Action::Emit | Action::Hear) => &[Slot::Topic],
+        Some(Action::Field) => &[Slot::Topic, Slot::Router],
+        Some(Action::Mount | Action::Procedures | Action::Contract) => &[Slot::Router],
         _ => &[],
     };
     match (rule.action, needed.first()) {

@@ -7,6 +7,7 @@ use roadsign_model::{FileKey, words};
 use roadsign_topology::Broker;
 
 use super::Selector;
+use crate::finding::Delivery;
 
 words! {
     /// How code meets a rule.
@@ -37,6 +38,15 @@ words! {
         Client = "client",
         Producer = "producer",
         Listener = "listener",
+        /// It fires an event, which counts only if something hears it.
+        Emit = "emit",
+        Hear = "hear",
+        /// It makes a router of procedures.
+        Procedures = "procedures",
+        /// It resolves a GraphQL field: `key` is the type's name.
+        Field = "field",
+        /// It implements the routes that an object describes.
+        Contract = "contract",
         /// It implements a gRPC method: `topic` is the service's name.
         Rpc = "rpc",
         /// It binds a queue to an exchange.
@@ -79,6 +89,8 @@ words! {
         Url = "url",
         Base = "base",
         Topic = "topic",
+        /// The emitter or the class that an event is about.
+        Source = "source",
         Exchange = "exchange",
         /// A binding's key.
         Key = "key",
@@ -141,6 +153,14 @@ pub(crate) struct Framework {
     pub test: bool,
     /// Whether its requests go straight to the sender's own service.
     pub in_process: bool,
+    /// How its events get to their listeners.
+    pub delivery: Delivery,
+    /// Whether its routes take a path in any letter case.
+    pub ignores_case: bool,
+    /// Whether it puts no slash between a router's prefix and a route's path.
+    pub concatenates: bool,
+    /// Whether its routes are served only where they are mounted.
+    pub needs_mount: bool,
 }
 
 /// One rule.

@@ -89,6 +89,28 @@ words! {
         Registered = "registered",
         /// The path of the route that has this name.
         Route = "route",
+        /// The class that its argument is, or is an instance of.
+        Type = "type",
+        /// The last name of an argument as it is written.
+        Spelled = "spelled",
+        /// The regular expressions among its argument.
+        Regex = "regex",
+        /// One item of a list at a time, the same for all of a rule's selectors.
+        Item = "item",
+        /// The first unless it is the same string as one of the others.
+        Except = "except",
+        /// Its argument in lower camel case.
+        Camel = "camel",
+        /// The module at this path, from the folder of the calling file.
+        File = "file",
+        /// What a dotted name such as `shop.api.router` stands for in Python.
+        Imported = "imported",
+        /// The first if the library that the second names made it, or else nothing.
+        MadeBy = "made_by",
+        /// The first with the second before the `path` of each object in it.
+        Prefixed = "prefixed",
+        /// The major version of this npm package that the calling file's project asks for.
+        Major = "major",
         /// A part that is known only at run time.
         Hole = "hole",
     }
@@ -109,6 +131,12 @@ pub(crate) enum Selector {
     Keyword(String),
     /// `@self`: what the method is called on.
     Receiver,
+    /// `@receiver`: the same as the repository's own object, where that extends a library's.
+    Written,
+    /// `@class`: the decorated class, or that of the decorated method.
+    Class,
+    /// `@parameter`: the class of the decorated function's first parameter.
+    Parameter,
     /// `@name`: the name that is called.
     Name,
     /// `@declared`: the name of the decorated declaration.
@@ -232,12 +260,15 @@ impl<'t> Parser<'t> {
 fn about_the_call(word: &str) -> Result<Selector, String> {
     Ok(match word {
         "self" => Selector::Receiver,
+        "receiver" => Selector::Written,
+        "class" => Selector::Class,
+        "parameter" => Selector::Parameter,
         "name" => Selector::Name,
         "declared" => Selector::Declared,
         "qualified" => Selector::Qualified,
         _ => Selector::Held(Slot::parse(word).ok_or_else(|| {
             let keys = Slot::WORDS.join(", ");
-            format!("`@{word}` is none of self, name, declared, qualified, {keys}")
+            format!("`@{word}` is none of self, receiver, class, parameter, name, declared, qualified, {keys}")
         })?),
     })
 }

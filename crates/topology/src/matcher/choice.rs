@@ -12,11 +12,12 @@ use crate::parts::PartId;
 impl Request<'_> {
     pub(super) fn at_routes(&self, part: PartId, path: &str) -> Outcome {
         let network = self.network;
-        match self.best(
-            path,
-            |asked| network.index.hits(asked),
-            |route| network.serves(part, route),
-        ) {
+        let hits = |asked: &[&str]| network.index.hits(asked);
+        let in_any_case = || {
+            let allowed = |it: &HttpRoute<'_>| it.draft.ignores_case && network.serves(part, it);
+            self.best(&network.index.respelled(path)?, hits, allowed)
+        };
+        match self.best(path, hits, |route| network.serves(part, route)).or_else(in_any_case) {
             Some(found) => found.found_by(Strategy::Host),
             None if !network.has_routes(part) => {
                 Outcome::Unindexed(network.topology.parts[part].name.clone())

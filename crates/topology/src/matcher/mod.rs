@@ -11,6 +11,7 @@ mod index;
 mod messages;
 mod nearby;
 mod network;
+mod operations;
 mod outcome;
 mod requests;
 mod rpcs;
@@ -30,6 +31,7 @@ pub(crate) fn link(topology: &Topology, drafts: &Drafts) -> Matches {
         Matches { senders: vec![Reach::default(); drafts.senders.len()], drifts: Vec::new() };
     requests::link(topology, drafts, &mut matches);
     rpcs::link(topology, drafts, &mut matches);
+    operations::link(topology, drafts, &mut matches);
     messages::link(topology, drafts, &mut matches);
     for (sender, reach) in drafts.senders.iter().zip(&mut matches.senders) {
         reach.links.sort_by_key(|link| (link.route, link.confidence));

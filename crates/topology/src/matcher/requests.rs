@@ -2,19 +2,20 @@
 //! it means. Requests that are written together mostly go to the same place.
 
 use rayon::prelude::*;
-use roadsign_model::Unlinked;
+use roadsign_model::{ServiceRole, Unlinked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drift::{Judge, Miss};
 use super::http::{Request, RuleId};
+use super::index::HttpRoute;
 use super::network::Network;
 use super::outcome::Outcome;
-use super::segment::split;
+use super::segment::{Segment, split};
 use super::{MAX_TIES, links, service_of};
 use crate::hosts::Host;
 use crate::parts::PartId;
 use crate::url::{Base, Url};
-use crate::{Drafts, Matches, Reach, SenderDraft, Target, Topology};
+use crate::{Drafts, HOLE, Matches, Reach, SenderDraft, Target, Topology};
 
 struct Sent<'a> {
     position: usize,
@@ -106,6 +107,11 @@ pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) 
     }
 }
 
+/// The segments of a route that come before the `asked` ones of a request.
+fn prefix_of<'r>(route: &'r HttpRoute<'_>, asked: usize) -> &'r [Segment] {
+    &route.segments[..route.segments.len().saturating_sub(asked)]
+}
+
 /// Requests that share a file or a part, and the base of their URLs.
 #[derive(PartialEq, Eq, Hash)]
 enum Group<'a> {
@@ -114,22 +120,32 @@ enum Group<'a> {
     Part(Option<PartId>, Option<String>, String),
 }
 
+/// A part, and the variable that holds the base of some of its URLs.
+type UnknownBase<'a> = (Option<PartId>, Option<&'a String>);
+
 /// Where the requests of each group are known to go.
 struct Habits<'a> {
     network: &'a Network<'a>,
     /// How many go to each part, and how many of those with their path as it is written.
     votes: FxHashMap<Group<'a>, FxHashMap<PartId, (usize, usize)>>,
+    /// For each part and unknown base, how many requests reach a route after each prefix.
+    prefixes: FxHashMap<UnknownBase<'a>, FxHashMap<&'a [Segment], usize>>,
 }
 
 impl<'a> Habits<'a> {
     fn new(network: &'a Network<'a>, sent: &[Sent<'a>]) -> Self {
-        let mut habits = Self { network, votes: FxHashMap::default() };
+        let mut habits =
+            Self { network, votes: FxHashMap::default(), prefixes: FxHashMap::default() };
         for sent in sent {
             let Outcome::Found { routes, .. } = &sent.outcome else { continue };
             let [route] = routes.as_slice() else { continue };
             let route = &network.index.routes[*route];
             let Some(part) = route.part else { continue };
             let is_as_written = route.segments.len() == split(&sent.url.path).len();
+            if sent.url.base != Base::Relative && sent.url.shown_host().is_none() {
+                let prefixes = habits.prefixes.entry(habits.base_of(sent)).or_default();
+                *prefixes.entry(prefix_of(route, split(&sent.url.path).len())).or_default() += 1;
+            }
             for group in habits.groups(sent) {
                 let votes = habits.votes.entry(group).or_default().entry(part).or_default();
                 votes.0 += 1;
@@ -137,6 +153,10 @@ impl<'a> Habits<'a> {
             }
         }
         habits
+    }
+
+    fn base_of(&self, sent: &Sent<'a>) -> UnknownBase<'a> {
+        (self.network.topology.parts.of(&sent.sender.file), sent.base_names.first())
     }
 
     fn groups(&self, sent: &Sent<'a>) -> [Group<'a>; 2] {
@@ -151,6 +171,8 @@ impl<'a> Habits<'a> {
 
     fn settle(&self, sent: &mut Sent<'a>) {
         let groups = self.groups(sent).map(|group| self.votes.get(&group));
+        let (prefixes, asked) =
+            (self.prefixes.get(&self.base_of(sent)), split(&sent.url.path).len());
         match &mut sent.outcome {
             Outcome::Found { routes, .. } if routes.len() > 1 => {
                 let neighbours = self.neighbours(&sent.sender.file);
@@ -159,7 +181,13 @@ impl<'a> Habits<'a> {
                     let votes = groups.map(|votes| Some(votes?.get(&route.part?)?.0));
                     let nearness =
                         crate::paths::closeness(&route.draft.file, &sent.sender.file).min(1);
-                    (route.part.is_some_and(|part| neighbours.contains(&part)), votes, nearness)
+                    let prefix = prefixes.and_then(|it| it.get(prefix_of(route, asked)));
+                    (
+                        route.part.is_some_and(|part| neighbours.contains(&part)),
+                        votes,
+                        nearness,
+                        prefix,
+                    )
                 };
                 let best = routes.iter().map(rank).max();
                 routes.retain(|route| Some(rank(route)) == best);
@@ -173,9 +201,26 @@ impl<'a> Habits<'a> {
                 };
                 let [file, part] = groups;
                 self.follow_habit(sent, file.into_iter().chain(part.filter(|it| !leads_home(it))));
+                let is_apart = is_given && file.is_none() && prefixes.is_none();
+                if is_apart && matches!(sent.outcome, Outcome::Unknown) && self.can_only_leave(sent)
+                {
+                    sent.outcome = Outcome::Outside;
+                }
             }
             _ => {}
         }
+    }
+
+    /// Whether a path that fits no route must be another system's, because every program here has
+    /// its routes in the index.
+    fn can_only_leave(&self, sent: &Sent<'a>) -> bool {
+        let mut programs =
+            self.network.topology.parts.iter().filter(|(_, it)| it.role == ServiceRole::Deployed);
+        let is_a_word = |it: &&str| !it.contains(HOLE);
+        !sent.sender.test
+            && split(&sent.url.path).iter().any(is_a_word)
+            && self.base_of(sent).0.is_some_and(|own| self.network.has_routes(own))
+            && programs.all(|(part, _)| self.network.has_routes(part))
     }
 
     /// A request that fits nowhere is taken to go where all the others of its group go.

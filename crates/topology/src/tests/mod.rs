@@ -56,6 +56,7 @@ fn route(position: usize, line: &str) -> RouteDraft {
         None => Endpoint::Http { method: verb.to_owned(), path: route_template(&holes(address)) },
     };
     RouteDraft {
+        ignores_case: false,
         id: id(NodeKind::Route, position),
         file: file.to_owned(),
         test: file.contains("test"),
