@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::ops::Deref;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use roadsign_facts::Semantics;
@@ -206,11 +205,10 @@ pub fn is_module(id: NodeId) -> bool {
     id == NodeId::module(id.file())
 }
 
-/// [`Nodes`], and the text of their files. Each file is read once in a call.
+/// [`Nodes`], and the text of their files.
 pub struct Graph<'a> {
     nodes: Nodes<'a>,
     pub repository: &'a dyn Repository,
-    texts: RefCell<FxHashMap<FileKey, Rc<Text>>>,
     short_paths: RefCell<FxHashMap<FileKey, String>>,
     /// The namesakes in tests that look-ups have passed over.
     pub test_doubles: RefCell<Vec<NodeRef>>,
@@ -226,19 +224,17 @@ impl<'a> Deref for Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(snapshot: &'a Snapshot, repository: &'a dyn Repository) -> Self {
-        let (texts, short_paths, test_doubles) = Default::default();
-        Self { nodes: Nodes(snapshot), repository, texts, short_paths, test_doubles }
+        let (short_paths, test_doubles) = Default::default();
+        Self { nodes: Nodes(snapshot), repository, short_paths, test_doubles }
     }
 
     /// A file's text, which is empty if it can no longer be read.
-    pub fn text(&self, file: FileKey) -> Rc<Text> {
-        let read = || Rc::new(self.read(&self.path(file)));
-        Rc::clone(self.texts.borrow_mut().entry(file).or_insert_with(read))
-    }
-
-    /// The same, without keeping it.
-    pub fn read(&self, path: &str) -> Text {
-        Text::new(self.repository.text(path).unwrap_or_default())
+    pub fn text(&self, file: FileKey) -> Arc<Text> {
+        self.keep_text(file, || {
+            let text = Text::new(self.repository.text(&self.path(file)).unwrap_or_default());
+            let size = text.size();
+            (text, size)
+        })
     }
 
     /// The shortest ending of a file's path that still names it alone.

@@ -1,6 +1,5 @@
 //! Finds where the repository's text has a word: the search index names the files, and they are read.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use roadsign_store::{Content, Field, FileRecord, terms};
@@ -8,9 +7,6 @@ use rustc_hash::FxHashSet;
 
 use crate::graph::Graph;
 use crate::text::Text;
-
-/// The texts of so many files are kept for quoting. Keeping all could take the repository's size.
-const KEPT_TEXTS: usize = 200;
 
 /// One place that has the text.
 #[derive(Debug, Clone, Copy)]
@@ -60,18 +56,6 @@ pub fn files_with<'w>(graph: &Graph, words: impl Iterator<Item = &'w str>) -> Ve
     files.retain(|file| file.content != Content::PathOnly && file.skipped.is_none());
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files
-}
-
-/// Each file with its text.
-pub fn read<'g>(
-    graph: &'g Graph,
-    files: Vec<Arc<FileRecord>>,
-) -> impl Iterator<Item = (Arc<FileRecord>, Rc<Text>)> + 'g {
-    let keeps = files.len() <= KEPT_TEXTS;
-    files.into_iter().map(move |file| {
-        let text = if keeps { graph.text(file.key) } else { Rc::new(graph.read(&file.path)) };
-        (file, text)
-    })
 }
 
 /// Each place where `text` has `word`, and no letter goes on from either end of it.

@@ -26,6 +26,11 @@ impl Text {
         Self { starts: std::iter::once(0).chain(breaks).collect(), text }
     }
 
+    /// The bytes that it takes in memory.
+    pub fn size(&self) -> usize {
+        self.text.len() + size_of_val(self.starts.as_slice())
+    }
+
     /// A line without its break. One that the file does not have is empty.
     pub fn line(&self, number: u32) -> &str {
         let Some(&start) = self.starts.get((number as usize).wrapping_sub(1)) else { return "" };

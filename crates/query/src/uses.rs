@@ -103,10 +103,7 @@ fn lines_of(graph: &Graph, node: &Node, subjects: &[Arc<Node>]) -> Vec<Line> {
     }
     if is_module(node.id) {
         let imports = incoming(&[EdgeType::Imports]).map(line(UseKind::Import));
-        return imports
-            .chain(incoming(&[EdgeType::Calls]).map(line(UseKind::Call)))
-            .chain([own])
-            .collect();
+        return imports.chain(incoming(&[EdgeType::Calls]).map(line(UseKind::Call))).collect();
     }
     let constructions = if node.is(SymbolKind::is_type) {
         dispatch::indirect_calls(graph, node.id)

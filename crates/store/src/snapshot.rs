@@ -4,6 +4,7 @@
 //! the caller asks for once, at the end. Rows are decoded when they are first needed, and are
 //! kept for later snapshots of the same generation.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -49,6 +50,7 @@ struct Decoded {
     edges: Memo<Vec<Edge>>,
     counts: Memo<Counts>,
     incoming: Memo<List>,
+    texts: Memo<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Reader {
@@ -318,6 +320,20 @@ impl Snapshot {
             let size = mentions.size();
             (mentions, size)
         })
+    }
+
+    /// A file's text, which the store does not hold: `read` gives it and its size. An edit makes a
+    /// new generation, so it is kept as long as the rows are.
+    pub fn keep_text<T: Any + Send + Sync>(
+        &self,
+        file: FileKey,
+        read: impl Fn() -> (T, usize),
+    ) -> Arc<T> {
+        let kept = self.reader.decoded.texts.get(file_row(file), || {
+            let (text, size) = read();
+            (Arc::new(text), size)
+        });
+        Arc::clone(&*kept).downcast().unwrap_or_else(|_| Arc::new(read().0))
     }
 
     /// A file's sites without an edge.

@@ -151,7 +151,12 @@ pub(crate) fn frames(payload: &Payload) -> Option<Vec<Call>> {
 /// The lines of comments and documents that a rename would leave behind.
 pub(crate) fn remarks(payload: &Payload) -> Option<Vec<Call>> {
     let Body::Uses(answer) = &payload.body else { return None };
-    let query = answer.subjects.first().filter(|_| answer.unsettled.remarks > 0)?.name.clone();
+    let subject = answer.subjects.first().filter(|_| answer.unsettled.remarks > 0)?;
+    // A module is spoken of without its extension.
+    let query = match subject.symbol_kind {
+        Some(SymbolKind::Module) => subject.name.split('.').find(|part| !part.is_empty())?.to_owned(),
+        _ => subject.name.clone(),
+    };
     Some(vec![Query::SearchExact { query, filter: Filter::default() }.into()])
 }
 

@@ -24,7 +24,7 @@ use self::moves::Moves;
 use self::routes::Routes;
 pub use self::text::{has_word, words};
 use crate::Repository;
-use crate::graph::{Graph, NodeExt, is_module};
+use crate::graph::{Graph, NodeExt, Nodes, is_module};
 
 /// A link that is missing, or leads to the wrong place.
 pub struct Breakage {
@@ -64,9 +64,8 @@ pub struct Ends<'a> {
 /// Runs `work` on the ends of a diff.
 pub fn with_ends<T>(now: &Graph, diff: &Diff, work: impl FnOnce(&Ends) -> T) -> Result<T, Failure> {
     let Comparison { mut changes, base, head, later, uncompared } = now.repository.compare(diff)?;
-    let symbols_of = Graph::new(&base, now.repository);
     for change in &mut changes {
-        change.old_symbols = old_symbols(&symbols_of, change).unwrap_or_default();
+        change.old_symbols = old_symbols(Nodes(&base), change).unwrap_or_default();
     }
     let head_files = Earlier { changes: &later, then: now.repository };
     let base_files = Earlier { changes: &changes, then: &head_files };
@@ -81,7 +80,7 @@ pub fn with_ends<T>(now: &Graph, diff: &Diff, work: impl FnOnce(&Ends) -> T) -> 
     }))
 }
 
-fn old_symbols(base: &Graph, change: &FileChange) -> Option<Vec<OldSymbol>> {
+fn old_symbols(base: Nodes, change: &FileChange) -> Option<Vec<OldSymbol>> {
     let nodes = base.nodes_in(base.file_at(change.old_path.as_ref()?)?.key);
     let old = |node: &Arc<Node>| {
         let symbol = node.symbol().filter(|_| !is_module(node.id))?;

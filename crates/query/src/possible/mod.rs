@@ -105,10 +105,10 @@ impl Search<'_> {
         findings.in_order()
     }
 
-    fn files_with(&self, word: &str) -> impl Iterator<Item = (Arc<FileRecord>, std::rc::Rc<Text>)> {
+    fn files_with(&self, word: &str) -> impl Iterator<Item = (Arc<FileRecord>, Arc<Text>)> {
         let mut files = occurrences::files_with(self.graph, occurrences::words(word));
         files.retain(|file| self.matcher.is_none_or(|matcher| matcher.may_hold(file)));
-        occurrences::read(self.graph, files)
+        files.into_iter().map(|file| (Arc::clone(&file), self.graph.text(file.key)))
     }
 
     fn judge_file(

@@ -98,8 +98,7 @@ pub fn lines_of(graph: &Graph, call: &Call, word: &str, search: &Search) -> Outc
 /// Whether any file has this word, in this letter case.
 pub fn is_written(graph: &Graph, word: &str) -> bool {
     let files = occurrences::files_with(graph, occurrences::words(word));
-    occurrences::read(graph, files)
-        .any(|(_, text)| occurrences::of_word(&text, word).next().is_some())
+    files.iter().any(|file| occurrences::of_word(&graph.text(file.key), word).next().is_some())
 }
 
 /// Like [`lookup`], but test doubles give way to the one real definition, and the answer says so.

@@ -27,7 +27,8 @@ pub fn answer(graph: &Graph, call: &Call, query: &str, filter: &Filter) -> Outco
     files.sort_by_key(|file| (file.test, file.generated));
 
     let mut hits: Vec<(Chunk, Vec<u32>)> = Vec::new();
-    for (file, text) in occurrences::read(graph, files) {
+    for file in files {
+        let text = graph.text(file.key);
         let mut lines: Vec<_> = text.find(query).map(|found| found.line).collect();
         lines.dedup();
         let mut nodes = if lines.is_empty() { Vec::new() } else { graph.nodes_in(file.key) };
