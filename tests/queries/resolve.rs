@@ -107,3 +107,10 @@ fn odd_identifiers_name_nothing() {
         assert_eq!(answer["status"], "none", "{identifier}: {answer}");
     }
 }
+
+#[test]
+fn an_event_that_is_named_after_the_function_which_it_calls_is_no_second_candidate() {
+    let source = "const io = require('socket.io')(80);\nfunction knead() {}\n\
+        io.on('connection', (socket) => socket.on('knead', () => knead()));\n";
+    check(&Project::new([("a.js", source)]), &[("knead", "symbol knead 2")]);
+}

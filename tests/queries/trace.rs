@@ -90,3 +90,21 @@ fn a_path_crosses_services_and_may_end_in_a_class() {
         "{names:?}"
     );
 }
+
+#[test]
+fn a_write_through_generated_code_is_the_callers_effect() {
+    let rows_code = "package a\ntype Draft struct{}\n\
+        func (d *Draft) SetName() *Draft { return d }\nfunc (d *Draft) Save() {}\n";
+    let caller = "package a\nfunc keep(d *Draft) {\n\td.SetName()\n\td.Save()\n}\n";
+    let project = Project::new([("rows_gen.go", rows_code), ("a.go", caller)]);
+    let answer = project.call("trace", json!({"from": "keep"}));
+    assert_eq!(rows(&answer, "name effect/line"), ["keep 4"]);
+}
+
+#[test]
+fn a_write_in_an_inner_function_is_shown_once() {
+    let source = "import db from 'db';\nexport function outer() {\n\
+        const inner = () => {\n db.table().insert(1);\n};\ninner();\n}\n";
+    let answer = Project::new([("a.js", source)]).call("trace", json!({"from": "outer"}));
+    assert_eq!(rows(&answer, "name effect/line"), ["outer", "inner 4"]);
+}

@@ -85,6 +85,8 @@ pub struct Mentions {
     pub sites: Vec<Site>,
     /// What a use of each symbol must look like, where that says anything. Sorted by key.
     pub declared: Vec<Declared>,
+    /// The calls of an inherited method whose receiver's class is known. Sorted by line.
+    pub receivers: Vec<Receiver>,
 }
 
 impl Mentions {
@@ -94,13 +96,32 @@ impl Mentions {
         Some(&self.declared[at])
     }
 
+    /// The class of the receiver on which a line calls `method`, if that inherits it.
+    pub fn receiver(&self, line: u32, method: NodeId) -> Option<NodeId> {
+        let from = &self.receivers[self.receivers.partition_point(|it| it.line < line)..];
+        let mut on_line = from.iter().take_while(|it| it.line == line);
+        on_line.find(|it| it.method == method.local()).map(|it| it.class)
+    }
+
     /// About how many bytes of memory it takes.
     pub fn size(&self) -> usize {
         size_of_val(self.written.names.as_slice())
             + size_of_val(self.written.comments.as_slice())
             + size_of_val(self.sites.as_slice())
             + size_of_val(self.declared.as_slice())
+            + size_of_val(self.receivers.as_slice())
     }
+}
+
+/// What a line calls an inherited method on. The edge says only where the method is declared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receiver {
+    /// The line.
+    pub line: u32,
+    /// The method.
+    pub method: LocalKey,
+    /// The receiver's class.
+    pub class: NodeId,
 }
 
 /// A name with no edge.

@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::graph::{Graph, NodeExt, is_module};
 use crate::walk::{INHERITS, closure};
 
+/// Each receiver takes a read of its file, so the calls of a method with more uses all count.
+const MOST_RECEIVERS: u32 = 200;
+
 /// The calls of the methods that a method overrides, or of a class's constructors.
 pub fn indirect_calls(graph: &Graph, id: NodeId) -> Vec<Edge> {
     let calls = |id| graph.edges(id, Direction::In, &[EdgeType::Calls]).map(|(_, edge)| edge);
@@ -29,11 +32,14 @@ pub fn indirect_calls(graph: &Graph, id: NodeId) -> Vec<Edge> {
     let relatives =
         LazyCell::new(|| graph.parent(id).map(|own| relatives_of(graph, own)).unwrap_or_default());
     let is_relative = |ty| relatives.contains(&ty);
+    let is_in_a_type = type_of(graph, id).is_some();
     let through = |base: NodeId| {
         let (base_type, known) = (graph.parent(base), FxHashMap::default());
         let mut siblings = Siblings { graph, base_type, relatives: &is_relative, known };
+        let is_read = is_in_a_type && graph.degree(base) <= MOST_RECEIVERS;
+        let fits = move |call: &Edge| !is_read || receiver_of(graph, call).is_none_or(is_relative);
         // A call is exact where its receiver is `self`, `super` or left unsaid.
-        calls(base).filter(move |call| {
+        calls(base).filter(fits).filter(move |call| {
             call.confidence != Confidence::Exact
                 || !(is_super_call(graph, call) || siblings.hold(call.from))
         })
@@ -42,6 +48,17 @@ pub fn indirect_calls(graph: &Graph, id: NodeId) -> Vec<Edge> {
         .into_iter()
         .flat_map(through)
         .collect()
+}
+
+/// The class of a call's receiver, where that inherits the method which is called.
+pub fn receiver_of(graph: &Graph, call: &Edge) -> Option<NodeId> {
+    let is_on_a_value = call.strategy == Strategy::Receiver;
+    is_on_a_value.then(|| graph.mentions(call.from.file()).receiver(call.line, call.to))?
+}
+
+/// The type that declares a method.
+pub fn type_of(graph: &Graph, method: NodeId) -> Option<NodeId> {
+    graph.parent(method).filter(|&it| graph.node(it).is_some_and(|it| it.is(SymbolKind::is_type)))
 }
 
 /// Whether an override calls the method of its own base, which dispatches to nothing else.

@@ -52,8 +52,15 @@ pub fn link_file(ev: &mut Evaluator<'_>, file: FileId, handlers: &[InlineHandler
     ev.fuel = LEAST_FUEL + FUEL_PER_EXPRESSION * facts.exprs.len();
     ev.memo.reserve(facts.exprs.len());
     let generated = facts.generated || is_generated_path(ev.path(file));
-    let mut linker =
-        Linker { ev, file, facts, generated, owners: Vec::new(), linked: Linked::default() };
+    let mut linker = Linker {
+        ev,
+        file,
+        facts,
+        generated,
+        owners: Vec::new(),
+        method_calls: Vec::new(),
+        linked: Linked::default(),
+    };
     linker.add_symbols(handlers);
     if !linker.owners.is_empty() {
         linker.add_imports();
@@ -78,6 +85,7 @@ struct Linker<'e, 'a> {
     generated: bool,
     /// For each declaration, its own node or else that of the nearest symbol around it.
     owners: Vec<NodeId>,
+    method_calls: Vec<mentions::MethodCall>,
     linked: Linked,
 }
 

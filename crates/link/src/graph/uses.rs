@@ -211,6 +211,7 @@ impl Linker<'_, '_> {
             let edge_type = if is_conversion { EdgeType::References } else { EdgeType::Calls };
             let provenance = self.provenance(head, target, Space::Call);
             is_resolved |= self.connect(from, edge_type, target, line, provenance);
+            self.note_receiver(head, target);
         }
         // An edge may go past the name that is called: through an alias, or to a base's constructor.
         let named = callee.meaning.and_then(|meaning| meaning.origin);

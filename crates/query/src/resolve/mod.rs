@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, ErrorCode, Failure, Node, NodeId, Payload, Query, Resolution, ResolveStatus,
-    SymbolKind,
+    Body, Call, Direction, EdgeType, ErrorCode, Failure, Node, NodeId, Payload, Query, Resolution,
+    ResolveStatus, SymbolKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -160,11 +160,15 @@ pub fn by_name(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     nodes
 }
 
-/// A word can be a symbol and a topic at once. A task that is named after its function is not two.
+/// A word can be a symbol and a topic at once. A task or an event that is named after the function
+/// which does its work is not two.
 fn names_and_topics(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     let mut nodes = names::symbols(graph, identifier);
+    let is_named = |id| nodes.iter().any(|it| it.id == id);
+    let calls_it =
+        |id| graph.edges(id, Direction::Out, &[EdgeType::Calls]).any(|(it, _)| is_named(it));
     let is_another = |route: &Arc<Node>| {
-        !routes::handlers(graph, route.id).any(|handler| nodes.iter().any(|it| it.id == handler))
+        !routes::handlers(graph, route.id).any(|handler| is_named(handler) || calls_it(handler))
     };
     let listeners: Vec<_> = routes::listeners(graph, identifier).filter(is_another).collect();
     nodes.extend(listeners);

@@ -63,7 +63,7 @@ impl<'a> Choice<'a> {
     fn choose(&mut self, spare: usize, wants_depth: bool) {
         let (flow, steps) = (self.flow, &self.flow.steps);
         let mut by_cost: Vec<_> = (0..steps.len()).collect();
-        by_cost.sort_by_key(|&at| steps[at].cost);
+        by_cost.sort_by_key(|&at| (steps[at].is_setup, steps[at].cost));
         let those = |test: &dyn Fn(usize) -> bool| -> Vec<usize> {
             by_cost.iter().copied().filter(|&at| test(at)).collect()
         };
@@ -75,7 +75,7 @@ impl<'a> Choice<'a> {
         };
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
-        let crosses = |at: usize| steps[at].node.kind() != NodeKind::Symbol;
+        let crosses = |at: usize| steps[at].node.kind() != NodeKind::Symbol && !steps[at].is_setup;
         let nearest = those(&|at| self.is_effect(at) && is_near(at));
         let crossings = those(&crosses);
         let turns = [
@@ -110,8 +110,9 @@ impl<'a> Choice<'a> {
         let opened = self.flow.opened.get(&step.key()).copied();
         is_call
             && !opened.is_some_and(|opened| self.leads_to_effect[opened])
-            && (graph.node(step.node).is_some_and(|node| noise::only_constructs(&node))
-                || self.leads_to_effect[0] && graph.degree(step.node) > MANY_USES)
+            && (graph.node(step.node).is_some_and(|node| {
+                noise::only_constructs(&node) || self.leads_to_effect[0] && node.generated
+            }) || self.leads_to_effect[0] && graph.degree(step.node) > MANY_USES)
     }
 
     /// Shows a step, the way to it and what it only hands over to, if they take at most `room` bytes.

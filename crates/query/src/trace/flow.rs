@@ -6,13 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind};
+use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::Choice;
 use super::{Branch, LeftOut, hops, noise};
 use crate::dispatch::is_super_call;
-use crate::graph::Graph;
+use crate::graph::{Graph, NodeExt};
 use crate::narrowing::Narrowing;
 use crate::page;
 
@@ -37,6 +37,8 @@ pub struct Step {
     pub cost: u32,
     /// Whether it is a call of an accessor or a logger.
     pub is_noise: bool,
+    /// Whether it lies below a constructor, which mostly sets up what runs at other times.
+    pub is_setup: bool,
     narrowing: Narrowing,
 }
 
@@ -72,6 +74,7 @@ pub fn from(
         calls: 0,
         cost: 0,
         is_noise: false,
+        is_setup: false,
         narrowing: Narrowing::default().at(graph, start),
     };
     let wants_everything = call.budget.is_some_and(|budget| budget > DEFAULT_BUDGET);
@@ -117,12 +120,18 @@ impl Flow<'_> {
             }
             self.opened.insert(self.steps[at].key(), at);
             let hops = self.hops(at);
+            let is_setup = self.steps[at].is_setup
+                || at > 0
+                    && self
+                        .graph
+                        .node(node)
+                        .is_some_and(|it| it.is(|kind| kind == SymbolKind::Constructor));
             let implementations =
                 hops.iter().filter(|it| it.1.edge_type == EdgeType::Overrides).count();
             for (node, edge, narrowing) in hops {
                 let is_call = matches!(edge.edge_type, EdgeType::Calls | EdgeType::References);
                 let (child, is_noise) = (self.steps.len(), self.is_noise(node, &edge));
-                let cost = cost + self.cost(node, &edge, implementations);
+                let cost = cost + self.cost(node, &edge, implementations, narrowing);
                 let calls = calls + u32::from(is_call);
                 let (edge, parent) = (Some(edge), Some(at));
                 self.steps.push(Step {
@@ -133,6 +142,7 @@ impl Flow<'_> {
                     calls,
                     cost,
                     is_noise,
+                    is_setup,
                     narrowing,
                 });
                 self.steps[at].children.push(child);
@@ -148,7 +158,7 @@ impl Flow<'_> {
             && noise::is_noise(self.graph, node)
     }
 
-    /// Where a step leads, each node once.
+    /// Where a step leads: each node once for each class that it is called on.
     fn hops(&self, at: usize) -> Vec<(NodeId, Edge, Narrowing)> {
         let Step { node, edge, narrowing, parent, .. } = self.steps[at];
         let mut hops = hops::onward(self.graph, node);
@@ -160,12 +170,14 @@ impl Flow<'_> {
             hops.retain(|(_, edge)| edge.edge_type != EdgeType::Overrides);
         }
         self.drop_queued_calls(&mut hops);
-        let mut seen = FxHashSet::default();
-        hops.retain(|&(far, _)| seen.insert(far));
         let caller = parent.map(|parent| self.steps[parent].node);
         let taken =
             |(far, edge)| Some((far, edge, narrowing.after(self.graph, caller, far, &edge)?));
-        hops.into_iter().filter_map(taken).collect()
+        let mut seen = FxHashSet::default();
+        hops.into_iter()
+            .filter_map(taken)
+            .filter(|&(far, _, after)| seen.insert((far, after)))
+            .collect()
     }
 
     /// `task.delay()` names its task as well as sending to it, and that is one step, not two.
@@ -193,10 +205,15 @@ impl Flow<'_> {
         }
     }
 
-    fn cost(&self, node: NodeId, edge: &Edge, implementations: usize) -> u32 {
+    fn cost(&self, node: NodeId, edge: &Edge, implementations: usize, narrowing: Narrowing) -> u32 {
+        // What a route's own type implements is its work, however many others call it.
+        let is_utility = || {
+            self.graph.degree(node) > MANY_USES
+                && (narrowing.is_open() || !self.graph.types_in(node).contains(EdgeType::Overrides))
+        };
         match edge.edge_type {
             EdgeType::Overrides if implementations > FEW_IMPLEMENTATIONS => 2 * WORTH_A_LINE,
-            EdgeType::Calls | EdgeType::References if self.graph.degree(node) > MANY_USES => 5,
+            EdgeType::Calls | EdgeType::References if is_utility() => 5,
             EdgeType::Calls | EdgeType::Declares => 2,
             EdgeType::References => 3,
             _ => 0,

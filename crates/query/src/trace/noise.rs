@@ -18,6 +18,11 @@ pub fn is_noise(graph: &Graph, id: NodeId) -> bool {
     (is_accessor(&node) && !leads_on) || is_logging(&node)
 }
 
+/// Whether a call of this name logs something or makes an error.
+pub fn is_only_a_report(name: &str) -> bool {
+    LOG_VERBS.contains(&name) || name.ends_with("Error") && name.starts_with(char::is_uppercase)
+}
+
 /// Whether a call of this only makes a value or an error.
 pub fn only_constructs(node: &Node) -> bool {
     let words = roadsign_store::terms(&node.name);

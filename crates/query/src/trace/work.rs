@@ -1,10 +1,13 @@
 //! What a function does that no edge shows: where it changes the world through a library, and where
 //! it calls something that may be the repository's and could not be settled.
 
+use std::ops::RangeInclusive;
+
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
-use roadsign_model::{Direction, Node, NodeId, SymbolKind};
+use roadsign_model::{Direction, Edge, EdgeType, Node, NodeId, SymbolKind};
 use roadsign_store::terms;
 
+use super::noise;
 use crate::graph::{Graph, NodeExt};
 use crate::occurrences::words;
 use crate::possible::{Purpose, Target};
@@ -28,8 +31,11 @@ fn calls(graph: &Graph, node: &Node, keeps: impl Fn(&Site) -> bool) -> Vec<(Site
         return Vec::new();
     }
     let mentions = graph.mentions(node.id.file());
+    let steps = lines_of_other_steps(graph, node);
     let inside = mentions.sites.iter().filter(|site| {
-        matches!(site.usage, Usage::Call { .. }) && (node.line..=node.end_line).contains(&site.line)
+        matches!(site.usage, Usage::Call { .. })
+            && (node.line..=node.end_line).contains(&site.line)
+            && !steps.iter().any(|lines| lines.contains(&site.line))
     });
     let named = |site: &Site| {
         let text = graph.text(node.id.file());
@@ -39,8 +45,35 @@ fn calls(graph: &Graph, node: &Node, keeps: impl Fn(&Site) -> bool) -> Vec<(Site
     inside.filter(|site| keeps(site)).filter_map(named).collect()
 }
 
-/// The last line at which a function hands a library something to store, delete or send.
+/// The lines of a function's requests and messages, and of the functions in it that it runs.
+fn lines_of_other_steps(graph: &Graph, node: &Node) -> Vec<RangeInclusive<u32>> {
+    let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
+    let is_run = |id| graph.types_in(id).iter().any(|it| it != EdgeType::Declares);
+    let inner = graph.members(node.id).filter(|it| it.is(SymbolKind::is_callable) && is_run(it.id));
+    // The line that opens a function is still that of the call which takes it.
+    let inner = inner.map(|it| it.line + 1..=it.end_line);
+    let first_lines = senders.map(|it| it.line..=it.line);
+    first_lines.chain(inner).collect()
+}
+
+fn is_a_change(name: &str) -> bool {
+    terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
+}
+
+/// The last line at which a function hands a library something to store, delete or send. Generated
+/// code that sends no request, such as an ORM's, counts as a library.
 pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
+    if node.generated {
+        return None;
+    }
+    let is_generated_change = |&(callee, _): &(NodeId, Edge)| {
+        !graph.types_out(callee).contains(EdgeType::DeclaresClient)
+            && graph.node(callee).is_some_and(|it| {
+                it.generated && it.is(|kind| kind == SymbolKind::Method) && is_a_change(&it.name)
+            })
+    };
+    let generated =
+        graph.edges(node.id, Direction::Out, &[EdgeType::Calls]).filter(is_generated_change);
     let is_on_library_value = |site: &Site| {
         matches!(
             site.through,
@@ -53,13 +86,14 @@ pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
         let text = graph.text(node.id.file());
         let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
         let is_reply = name.starts_with("send") && words(start).any(|word| REPLIES.contains(&word));
-        !is_reply && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
+        !is_reply && is_a_change(name)
     };
     // A request or a message is a step of its own.
     let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
     let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
     let lines =
         calls(graph, node, is_on_library_value).into_iter().filter(changes).map(|it| it.0.line);
+    let lines = lines.chain(generated.map(|(_, call)| call.line));
     lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
 }
 
@@ -73,6 +107,9 @@ pub fn lost(graph: &Graph, node: &Node) -> Vec<u32> {
         verdict.is_some_and(|(_, likelihood)| likelihood >= LIKELY)
     };
     let is_ours = |(site, name): &(Site, String)| {
+        if noise::is_only_a_report(name) {
+            return false;
+        }
         let mut namesakes = graph.symbols_named(name);
         namesakes.retain(|it| {
             !it.test && it.id != node.id && (it.kind.is_callable() || it.kind == SymbolKind::Class)

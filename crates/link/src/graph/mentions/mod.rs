@@ -5,11 +5,13 @@
 
 mod declared;
 mod outside;
+mod receivers;
 mod sites;
 
 use roadsign_facts::Imported;
 
 use self::outside::Outside;
+pub(super) use self::receivers::MethodCall;
 use super::Linker;
 
 impl Linker<'_, '_> {
@@ -17,6 +19,7 @@ impl Linker<'_, '_> {
     pub(super) fn add_mentions(&mut self) {
         self.add_import_sites();
         self.add_declared();
+        self.add_receivers();
         let mentions = &mut self.linked.mentions;
         mentions.written = self.facts.written.clone();
         // A doc that lies inside its declaration is a string, and no comment.
