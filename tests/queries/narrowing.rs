@@ -32,9 +32,9 @@ fn shelves() -> Project {
 
 #[test]
 fn a_flow_follows_the_type_that_its_route_is_built_with() {
-    let labels = rows(&shelves().call("trace", json!({"from": "DELETE /discs"})), "label");
-    assert!(labels.contains(&"Disc.Drop".to_owned()), "{labels:?}");
-    assert!(!labels.contains(&"Book.Drop".to_owned()), "{labels:?}");
+    let steps = rows(&shelves().call("trace", json!({"from": "DELETE /discs"})), "name line");
+    assert!(steps.contains(&"Drop 9".to_owned()), "{steps:?}");
+    assert!(!steps.contains(&"Drop 8".to_owned()), "{steps:?}");
 }
 
 #[test]
@@ -67,4 +67,39 @@ export function unrelated(keys: keyof Table) {}
 ";
     let answer = Project::new([("a.ts", source)]).call("impact", json!({"ids": ["stamp"]}));
     assert!(!rows(&answer, "name").contains(&"unrelated".to_owned()), "{answer}");
+}
+
+const OVENS: &str = "\
+class Oven:
+    def bake(self): self.heat()
+    def heat(self): ...
+class Gas(Oven):
+    def bake(self): ...
+    def heat(self): ...
+class Wood(Oven):
+    def heat(self): ...
+def on_wood(oven: Wood): oven.bake()
+def on_any(oven: Oven): oven.bake()
+";
+
+#[test]
+fn a_method_that_is_called_on_a_subclass_reaches_no_siblings_override() {
+    let project = Project::new([("ovens.py", OVENS)]);
+    let flow = |from| rows(&project.call("trace", json!({"from": from})), "name line");
+    assert_eq!(flow("on_wood"), ["on_wood 9", "bake 2", "heat 3", "heat 8"]);
+    assert!(flow("on_any").contains(&"bake 5".to_owned()));
+    assert_eq!(rows(&project.call("impact", json!({"ids": ["Gas.bake"]})), "name"), ["on_any"]);
+}
+
+#[test]
+fn a_base_class_with_many_subclasses_sends_for_each_caller() {
+    let mut source = String::from(
+        "export class Resource { path = ''; list() { return fetch(this.path); } }\n\
+         export const show = () => new Kind7().list();\n",
+    );
+    for at in 0..60 {
+        source += &format!("class Kind{at} extends Resource {{ path = '/kind{at}'; }}\n");
+    }
+    let answer = Project::new([("a.ts", source)]).call("trace", json!({"from": "show"}));
+    assert!(rows(&answer, "name").contains(&"GET /kind7".to_owned()), "{answer}");
 }

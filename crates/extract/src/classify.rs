@@ -4,13 +4,15 @@ use roadsign_model::Language;
 
 use crate::python::template::is_template;
 use crate::script::is_angular_template;
+use crate::script::operations::has_operations;
 
 /// How a file is indexed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FileClass {
     /// Source code with a front end.
     Source(Dialect),
-    /// Text that has code in it, if [`Dialect::is_written_in`] says so: a template or a notebook.
+    /// Text that has code in it, if [`Dialect::is_written_in`] says so: a template, a notebook
+    /// or GraphQL.
     Mixed(Dialect),
     /// A manifest or configuration file.
     Config,
@@ -41,6 +43,8 @@ pub enum Dialect {
     Html,
     /// A file among templates, which may be Django's or Jinja's.
     Template,
+    /// GraphQL, which may have a client's operations.
+    Graphql,
     /// Java.
     Java,
     /// Go.
@@ -55,7 +59,7 @@ impl Dialect {
         match self {
             Self::Python | Self::Notebook | Self::Template => Language::Python,
             Self::TypeScript | Self::Tsx | Self::Html => Language::TypeScript,
-            Self::JavaScript | Self::Vue | Self::Svelte => Language::JavaScript,
+            Self::JavaScript | Self::Vue | Self::Svelte | Self::Graphql => Language::JavaScript,
             Self::Java => Language::Java,
             Self::Go => Language::Go,
             Self::Rust => Language::Rust,
@@ -67,6 +71,7 @@ impl Dialect {
         match self {
             Self::Html => text.contains("{{") || text.contains("{%") || is_angular_template(text),
             Self::Template => is_template(text) || is_angular_template(text),
+            Self::Graphql => has_operations(text),
             _ => true,
         }
     }
@@ -75,6 +80,7 @@ impl Dialect {
         let is_template = || folder.split('/').any(|part| matches!(part, "templates" | "jinja2"));
         Some(match extension {
             "ipynb" => Self::Notebook,
+            "graphql" | "gql" => Self::Graphql,
             "jinja" | "jinja2" | "j2" | "djhtml" => Self::Template,
             "html" | "htm" | "txt" | "xml" | "json" if is_template() => Self::Template,
             "html" => Self::Html,

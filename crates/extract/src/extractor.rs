@@ -53,6 +53,7 @@ impl Extractor {
             }
             Dialect::Vue | Dialect::Svelte => component::facts(reader, dialect, text),
             Dialect::Notebook => python::notebook::facts(reader, text),
+            Dialect::Graphql => script::operations::operation_facts(reader, text),
             Dialect::Html | Dialect::Template => {
                 let is_angular = !text.contains("{%")
                     && (dialect == Dialect::Html || script::is_angular_template(text));
@@ -79,7 +80,7 @@ impl Extractor {
                 let component = Component::of(text);
                 reader.discard(script::grammar_of(component.dialect), &component.scripts);
             }
-            Dialect::Notebook | Dialect::Html | Dialect::Template => {}
+            Dialect::Notebook | Dialect::Graphql | Dialect::Html | Dialect::Template => {}
             Dialect::Java => reader.discard(&java::GRAMMAR, bytes),
             Dialect::Go => reader.discard(&go::GRAMMAR, bytes),
             Dialect::Rust => reader.discard(&rust::GRAMMAR, bytes),

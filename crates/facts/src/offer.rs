@@ -23,6 +23,8 @@ pub enum Offer {
     Model,
     /// The member that a relation gives to the model that it leads to.
     Accessor,
+    /// The options of an application, which its components reach under this name.
+    Root,
 }
 
 /// A name that a file offers.

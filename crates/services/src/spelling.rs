@@ -41,6 +41,10 @@ pub(crate) fn is_client_name(name: &str) -> bool {
     ["api", "http", "axios", "client", "requests"].iter().any(|ending| ends_with(name, ending))
 }
 
+pub(crate) fn is_queue_name(name: &str) -> bool {
+    ["queue", "topic"].iter().any(|ending| ends_with(name, ending))
+}
+
 /// Whether a name says that it identifies one thing among many, as a path's parameter does.
 pub(crate) fn is_identifier_name(name: &str) -> bool {
     ["id", "key", "slug", "token", "pk"].iter().any(|ending| ends_with(name, ending))

@@ -160,6 +160,13 @@ impl Topology {
         range.split(|it: char| !it.is_ascii_digit()).find(|it| !it.is_empty()).map(str::to_owned)
     }
 
+    /// Whether the `package.json` in `folder` asks for `package`, or for one in that scope.
+    pub fn asks_for(&self, folder: &str, package: &str) -> bool {
+        let own = self.versions.iter().filter(|(each, _)| each == folder);
+        let mut rests = own.flat_map(|it| &it.1).filter_map(|(name, _)| name.strip_prefix(package));
+        rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
     /// Whether `url` names a host on the internet.
     pub fn is_outside(&self, url: &str) -> bool {
         self.hosts.is_outside(url)

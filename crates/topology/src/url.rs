@@ -65,6 +65,10 @@ impl Url {
             && port != HOLE.to_string();
         let path = if hole_is_path { format!("/{HOLE}") } else { clean_path(path) };
         let name = if bare.is_empty() || bare.ends_with(['-', '.']) { name } else { bare };
+        // A setting that is empty until a user fills it in.
+        if name.is_empty() && !port.is_empty() {
+            return Self { base: Base::Unknown, path };
+        }
         let port = port.trim_end_matches(HOLE).parse().ok();
         Self { base: Base::Host { name: name.to_ascii_lowercase(), port }, path }
     }
@@ -105,6 +109,7 @@ mod tests {
             ("{}://cart:{}/a", "cart", "/a"),
             ("http://cart{}", "cart", "/{}"),
             ("http://{}/a", "", "/a"),
+            ("http://:8096/a", "", "/a"),
             ("{}a/b", "", "/a/b"),
             ("//cdn.example/a", "cdn.example", "/a"),
             ("//api/a", "", "/api/a"),

@@ -27,6 +27,8 @@ const NOTICE_OPENINGS: &[&str] = &[
 ];
 
 const WARNINGS: &[&str] = &["do not edit", "don't edit", "do not modify", "do not make direct"];
+/// What a tool says of a scaffold that people fill in.
+const INVITATIONS: &[&str] = &["will be copied through", "safe to edit", "will not be regenerated"];
 
 impl<'s> Builder<'s> {
     /// The comments that stand on lines of their own directly above `span`.
@@ -78,6 +80,7 @@ impl<'s> Builder<'s> {
             NOTICE_OPENINGS.iter().any(|opening| words.starts_with(opening))
         };
         header.contains("generated")
+            && !INVITATIONS.iter().any(|invitation| header.contains(invitation))
             && (WARNINGS.iter().any(|warning| header.contains(warning))
                 || header.lines().any(opens_notice))
     }

@@ -8,6 +8,7 @@ mod jsx;
 mod markup;
 mod modules;
 mod offers;
+pub(crate) mod operations;
 mod repairs;
 mod types;
 mod variables;

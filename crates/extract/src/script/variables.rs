@@ -1,6 +1,6 @@
 //! Script variables, destructuring and assignment.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Operator, ScopeKind, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Operator, ScopeId, ScopeKind, Unary};
 
 use super::functions::{is_definition, is_function};
 use super::{Kind, Node, Prefix, Script};
@@ -156,7 +156,8 @@ impl Lowering<'_, Script> {
             return value;
         }
         let is_own_field = left.is(Kind::Member) && left.first().is(Kind::This);
-        let class = self.state.class.filter(|_| is_own_field);
+        let class =
+            self.state.class.filter(|_| is_own_field).or_else(|| self.class_with_static(left));
         let target = self.lower(left);
         let value = if left.is(Kind::Member) && is_definition(right) && class.is_none() {
             self.attached(left, right, &node)
@@ -170,6 +171,18 @@ impl Lowering<'_, Script> {
             self.assign_field(class, name, ExprId::NONE, value, &node);
         }
         value
+    }
+
+    /// The class around `Shop.name` or `this.name`, if that is one of its static fields.
+    fn class_with_static(&mut self, target: Node<'_>) -> Option<ScopeId> {
+        let object = target.is(Kind::Member).then(|| target.first())?;
+        let is_type = |&scope: &ScopeId| self.facts.scope(scope).kind == ScopeKind::Type;
+        let class = self.facts.scopes_from(self.scope).find(is_type)?;
+        let is_named = object.is(Kind::Identifier)
+            && self.text(&object) == self.facts.name(self.facts.scope(class).owner);
+        let name = (is_named || object.is(Kind::This)).then(|| self.label(&target.last()).text)?;
+        let field = self.facts.decl(self.first_bound(class, name)?);
+        (field.kind == DeclKind::Field && field.flags.contains(Flags::STATIC)).then_some(class)
     }
 
     /// Lowers the function of `a.b = function () {}`, which is a symbol `b`. That of

@@ -111,7 +111,9 @@ pub(crate) fn zoom_in(payload: &Payload) -> Option<Vec<Call>> {
         Entry::Service(it) if it.files > 0 && !it.root.is_empty() => {
             Some(((true, it.routes, it.files), &it.name))
         }
-        Entry::Folder(it) if it.files > 0 && (it.file.ends_with('/') || !it.symbols.is_empty()) => Some(((false, it.lines, it.files), &it.file)),
+        Entry::Folder(it) if it.files > 0 && (it.file.ends_with('/') || !it.symbols.is_empty()) => {
+            Some(((false, it.lines, it.files), &it.file))
+        }
         _ => None,
     });
     let (_, largest) = parts.rev().max_by_key(|(size, _)| *size)?;

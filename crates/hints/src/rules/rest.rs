@@ -154,7 +154,9 @@ pub(crate) fn remarks(payload: &Payload) -> Option<Vec<Call>> {
     let subject = answer.subjects.first().filter(|_| answer.unsettled.remarks > 0)?;
     // A module is spoken of without its extension.
     let query = match subject.symbol_kind {
-        Some(SymbolKind::Module) => subject.name.split('.').find(|part| !part.is_empty())?.to_owned(),
+        Some(SymbolKind::Module) => {
+            subject.name.split('.').find(|part| !part.is_empty())?.to_owned()
+        }
         _ => subject.name.clone(),
     };
     Some(vec![Query::SearchExact { query, filter: Filter::default() }.into()])

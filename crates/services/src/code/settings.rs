@@ -20,6 +20,7 @@ enum Question {
     IsOutside,
     HasGrpc,
     MajorVersion,
+    AsksFor,
 }
 
 impl Question {
@@ -31,6 +32,7 @@ impl Question {
             Self::Expanded => vec![topology.expand(file, text)],
             Self::Destinations => topology.stream_destinations(file, text),
             Self::MajorVersion => topology.major_version(file, text).into_iter().collect(),
+            Self::AsksFor => vec![String::new(); topology.asks_for(file, text).into()],
             Self::IsOutside => vec![String::new(); topology.is_outside(text).into()],
             Self::HasGrpc => vec![String::new(); topology.has_grpc().into()],
         }
@@ -84,6 +86,11 @@ impl<'a> Code<'a> {
     /// The major version of an npm package that the project of `file` asks for.
     pub fn major_version(&mut self, file: FileId, package: &str) -> Option<String> {
         self.ask(Question::MajorVersion, self.path(file), package).first().cloned()
+    }
+
+    /// Whether the npm project in `folder` asks for a package.
+    pub fn asks_for(&mut self, folder: &str, package: &str) -> bool {
+        !self.ask(Question::AsksFor, folder, package).is_empty()
     }
 
     /// Whether `url` names a host on the internet.

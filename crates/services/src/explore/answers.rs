@@ -90,3 +90,8 @@ fn is_made_widely(machine: &mut Machine<'_>, class: DeclRef, takes_tests: bool) 
     targets.push(class);
     machine.code.count_uses(&targets, takes_tests) > MOST_IN_PLACE
 }
+
+/// Whether `class` has subclasses, and more uses than are ever asked in place.
+pub(super) fn has_many_subclasses(machine: &mut Machine<'_>, class: DeclRef) -> bool {
+    !machine.code.subclasses(class).is_empty() && is_made_widely(machine, class, false)
+}

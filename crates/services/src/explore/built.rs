@@ -4,6 +4,7 @@ use roadsign_facts::{DeclKind, Expr, ExprId};
 use roadsign_link::{DeclRef, Value as Resolved};
 use roadsign_model::{EdgeType, NodeId};
 
+use super::handlers::unwrapped;
 use crate::machine::{Entries, Entry, Machine, Site, Value};
 use crate::spelling::{VERBS, verb_named};
 
@@ -23,7 +24,10 @@ pub(super) fn built_with<'a>(machine: &mut Machine<'a>, handler: &Value<'a>) -> 
     let mut all = given.map_or_else(Vec::new, |(site, given)| classes_among(machine, &given, site));
     // Only there is a value's type always the one that is written.
     if machine.code.semantics(closure.function.file).embeds() {
-        all.extend(handed_on(machine, closure.function));
+        let mut functions: Vec<_> = Value::any(unwrapped(machine, handler)).functions().collect();
+        functions.push(closure.function);
+        functions.dedup();
+        functions.into_iter().for_each(|function| all.extend(handed_on(machine, function)));
     }
     let mut ids: Vec<_> = all.into_iter().filter_map(|it| machine.code.ev.node_id(it)).collect();
     ids.sort_unstable();

@@ -1,6 +1,6 @@
 //! Reads events: what fires one inside a program, and what hears it.
 
-use roadsign_facts::DeclKind;
+use roadsign_facts::{DeclKind, Expr, Unary};
 use roadsign_link::DeclRef;
 
 use super::handlers::{handler_of, unwrapped};
@@ -8,7 +8,7 @@ use super::routes::router_from;
 use super::wants::known_letters;
 use super::{Reading, Want};
 use crate::finding::{Event, Finding, Handler, Key, Part, Place};
-use crate::machine::{Applied, Machine, Origin, Value};
+use crate::machine::{Applied, Machine, Origin, Site, Value};
 use crate::rules::Slot;
 
 pub(crate) fn read_emit<'a>(
@@ -111,9 +111,20 @@ fn object_key<'a>(machine: &mut Machine<'a>, object: &Applied<'a>) -> Option<Key
         return Some(Key::named(name));
     }
     let Origin::Made(site) = made.origin else { return None };
-    let holder = machine.code.owner(site);
+    let holder = unpacked_into(machine, site).unwrap_or_else(|| machine.code.owner(site));
     let id = Some(router_from(&mut machine.code, made.origin, None).origin);
     Some(Key { name: machine.code.name_of(holder).to_owned(), id })
+}
+
+/// The variable that takes the item at `site`, as in `one, other = Signal(), Signal()`.
+fn unpacked_into(machine: &mut Machine<'_>, site: Site) -> Option<DeclRef> {
+    let tuple = machine.code.parent(site)?;
+    let Expr::Tuple(items) = machine.code.expr(tuple) else { return None };
+    let facts = machine.code.ev.facts(site.file);
+    let place = facts.list(items).iter().position(|&it| it == site.expr)?;
+    let part = Expr::Unary(Unary::Part(place.try_into().ok()?), tuple.expr);
+    let (decl, _) = facts.all_decls().find(|(_, it)| facts.expr(it.value) == part)?;
+    Some(DeclRef { file: site.file, decl })
 }
 
 pub(crate) fn key_of(machine: &mut Machine<'_>, at: DeclRef) -> Key {

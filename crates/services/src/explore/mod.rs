@@ -23,7 +23,7 @@ use roadsign_topology::Target;
 use rustc_hash::FxHashSet;
 pub(crate) use wants::Want;
 
-use self::answers::answers;
+use self::answers::{answers, has_many_subclasses};
 use self::messages::read_binding;
 use self::messages::read_listener;
 use self::messages::read_producer;
@@ -152,7 +152,7 @@ fn follow(
         // A method that each subclass or instance aims elsewhere belongs to its callers.
         Need::Instance { class, via: Some(method) }
             if (senders > 1 || !machine.code.subclasses(class).is_empty())
-                && !in_place.iter().all(|each| leaves_the_system(machine, each))
+                && may_reach_a_route(machine, class, &in_place)
                 && has_new_callers(machine, method, &road) =>
         {
             let want = Want { need: Need::Caller(method), takes_the_node: true };
@@ -186,10 +186,16 @@ fn declare_in(machine: &mut Machine<'_>, subclass: DeclRef, findings: &mut [Find
     }
 }
 
-/// Whether `finding` is a request that can reach no route, wherever its node is put.
-fn leaves_the_system(machine: &mut Machine<'_>, finding: &Finding) -> bool {
-    matches!(finding, Finding::Sender(Sender { target: Target::Http { url, .. }, .. })
-            if machine.code.is_outside(url) || !url.contains(char::is_alphanumeric))
+/// Whether what a method of `class` sends may reach a route once its node is put elsewhere. A URL
+/// of which nothing is known may, if the subclasses were too many to ask.
+fn may_reach_a_route(machine: &mut Machine<'_>, class: DeclRef, findings: &[Finding]) -> bool {
+    let is_unasked = has_many_subclasses(machine, class);
+    findings.iter().any(|finding| match finding {
+        Finding::Sender(Sender { target: Target::Http { url, .. }, .. }) => {
+            !machine.code.is_outside(url) && (is_unasked || url.contains(char::is_alphanumeric))
+        }
+        _ => true,
+    })
 }
 
 fn has_new_callers(machine: &mut Machine<'_>, method: DeclRef, road: &Road) -> bool {

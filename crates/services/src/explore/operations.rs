@@ -1,6 +1,8 @@
 //! Entry points that are called by name or through a contract: tRPC's procedures, GraphQL's
 //! fields, and ts-rest's routes.
 
+use roadsign_facts::{DeclKind, Flags};
+use roadsign_link::{DeclRef, Value as Resolved};
 use roadsign_model::Protocol;
 use roadsign_topology::{Endpoint, Target, route_template};
 
@@ -14,6 +16,7 @@ use crate::rules::Slot;
 
 /// How deeply the objects of one router or contract may nest.
 const MOST_NESTED: usize = 8;
+const ROOT_TYPES: &[&str] = &["Query", "Mutation", "Subscription"];
 /// The members under which a field's options have its function.
 const RESOLVING_KEYS: &[&str] = &["subscribe", "resolve", "handler"];
 
@@ -46,6 +49,11 @@ pub(crate) fn read_procedures<'a>(
                     }
                 }
             }
+            (Value::Module(Resolved::Module(module)), _)
+                if let Some(router) = sole_export(machine, *module) =>
+            {
+                pending.push((path, router));
+            }
             (_, Some(object)) if object.rule.action == applied.rule.action => {
                 let child = router_from(&mut machine.code, object.origin, None);
                 reading.findings.push(mount(path, Some(child)));
@@ -75,7 +83,17 @@ pub(crate) fn read_procedures<'a>(
     }
 }
 
+/// The one object that a module exports, which a router that is loaded lazily may stand for.
+fn sole_export<'a>(machine: &mut Machine<'a>, module: DeclRef) -> Option<Value<'a>> {
+    let facts = machine.code.ev.items(module.file);
+    let mut variables = facts.inner_decls(module.decl, DeclKind::Variable);
+    variables.retain(|&it| facts.decl(it).flags.contains(Flags::EXPORTED));
+    let [only] = variables[..] else { return None };
+    Some(machine.declared(module.sibling(only), &None)).filter(|it| it.object().is_some())
+}
+
 /// A GraphQL field: `key` is its type and `topic` its name, or `router` is a table of fields.
+/// With no `key`, that is a table of types.
 pub(crate) fn read_field<'a>(
     machine: &mut Machine<'a>,
     applied: &Applied<'a>,
@@ -88,8 +106,10 @@ pub(crate) fn read_field<'a>(
         Value::Class(class) => Some(machine.code.name_of(*class)),
         other => other.literal(),
     };
-    let mut fields: Vec<_> =
-        machine.pairs(&table).into_iter().map(|(name, it)| (name, machine.force(&it))).collect();
+    if applied.rule.selector(Slot::Key).is_none() && !table.is_nothing() {
+        return read_resolver_map(machine, applied, &table, place, reading);
+    }
+    let mut fields = entries_of(machine, &table);
     if let Some(name) = machine.own_slot(applied, Slot::Topic).literal() {
         let given = match (machine.own_slot(applied, Slot::Handler), applied.decorated) {
             (Value::Nothing, Some(function)) => machine.declared(function, &None),
@@ -97,13 +117,53 @@ pub(crate) fn read_field<'a>(
         };
         fields.push((name.to_owned(), given));
     }
-    for (name, given) in fields.iter().filter(|(name, _)| !name.starts_with("__")) {
-        let Some((owner, handler)) = owner.zip(resolver_in(machine, given)) else { continue };
-        let is_listed = table.is_nothing() || handler.id.file() != place.file;
-        let at = machine.code.declaration_of(handler);
-        let place = if is_listed { place } else { machine.code.place_of(at) };
-        reading.findings.push(field(place, &applied.rule.framework.name, owner, name, handler));
+    let Some(owner) = owner else { return };
+    let found = resolved(machine, applied, owner, fields, place, !table.is_nothing());
+    reading.findings.extend(found);
+}
+
+/// A table of types, each a table of fields. It is one only if a root type has a resolver.
+fn read_resolver_map<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    map: &Value<'a>,
+    place: Place,
+    reading: &mut Reading,
+) {
+    let (mut all, mut has_root) = (Vec::new(), false);
+    for (owner, table) in entries_of(machine, map) {
+        if owner.starts_with(char::is_uppercase) {
+            let fields = entries_of(machine, &table);
+            let found = resolved(machine, applied, &owner, fields, place, true);
+            has_root |= !found.is_empty() && ROOT_TYPES.contains(&owner.as_str());
+            all.extend(found);
+        }
     }
+    reading.findings.extend(all.into_iter().filter(|_| has_root));
+}
+
+fn entries_of<'a>(machine: &mut Machine<'a>, table: &Value<'a>) -> Vec<(String, Value<'a>)> {
+    machine.pairs(table).into_iter().map(|(name, it)| (name, machine.force(&it))).collect()
+}
+
+/// The entry points of those `fields` that have a resolver. One of a table stands at its function.
+fn resolved<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    owner: &str,
+    fields: Vec<(String, Value<'a>)>,
+    place: Place,
+    are_of_a_table: bool,
+) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for (name, given) in fields.iter().filter(|(name, _)| !name.starts_with("__")) {
+        let Some(handler) = resolver_in(machine, given) else { continue };
+        let at = machine.code.declaration_of(handler);
+        let is_here = are_of_a_table && handler.id.file() == place.file;
+        let place = if is_here { machine.code.place_of(at) } else { place };
+        all.push(field(place, &applied.rule.framework.name, owner, name, handler));
+    }
+    all
 }
 
 /// The entry point of a field. The root types go by many names, which all mean the standard ones.

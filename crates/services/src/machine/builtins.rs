@@ -1,6 +1,7 @@
 //! The methods of strings, lists, dictionaries and optionals, under every language's names.
 
 use super::{Entries, Machine, Site, Text, Value};
+use crate::spelling::is_address_name;
 
 /// What a method does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,8 @@ enum Method {
     Items,
     Map,
     Reduce,
+    /// What the argument makes of a module that is loaded.
+    Then,
 }
 
 fn method(name: &str) -> Option<Method> {
@@ -57,6 +60,7 @@ fn method(name: &str) -> Option<Method> {
         "items" => Method::Items,
         "map" => Method::Map,
         "reduce" => Method::Reduce,
+        "then" => Method::Then,
         _ => return None,
     })
 }
@@ -67,7 +71,12 @@ pub(super) fn is_builtin(owner: &Value<'_>, name: &str) -> bool {
     match (method(name), owner) {
         (None, _) => false,
         (Some(Method::Same | Method::OrElse | Method::OrCall), _) => true,
+        (Some(Method::Then), _) => matches!(owner, Value::Module(_)),
         (Some(Method::Get), Value::Unknown(_) | Value::Nothing) => false,
+        // A variable of the page, such as `window.API_URL`.
+        (Some(Method::Replace), Value::External(it)) => {
+            it.object.is_none() && it.path.name().is_some_and(is_address_name)
+        }
         (_, Value::External(_) | Value::Instance(_) | Value::Class(_) | Value::Module(_)) => false,
         _ => true,
     }
@@ -97,6 +106,10 @@ impl<'a> Machine<'a> {
                 let function = first(this);
                 this.call(&function, Entries::default(), site, &None)
             }),
+            (Method::Then, _) => {
+                let function = first(self);
+                self.call(&function, super::positional([receiver.clone()]), site, &None)
+            }
             (Method::Get, _) => {
                 let key = first(self);
                 let found = match key.literal() {
@@ -154,9 +167,10 @@ impl<'a> Machine<'a> {
                 _ => Value::UNKNOWN,
             },
             (_, Value::Text(text)) => self.edit(text, method, arguments),
-            (Method::Replace, Value::Unknown(hole)) => {
+            (Method::Replace, Value::Unknown(_) | Value::External(_)) => {
                 let (pattern, with) = (first(self), self.position(arguments, 1));
-                let changed = self.with_other_ending(&Text::hole(hole.clone()), &pattern, &with);
+                let hole = self.texts(receiver).remove(0);
+                let changed = self.with_other_ending(&hole, &pattern, &with);
                 changed.map_or(receiver.clone(), Value::from)
             }
             (_, Value::Unknown(_)) => receiver.clone(),

@@ -59,7 +59,9 @@ impl<'a> Machine<'a> {
             }
         }
         // Rust's `#[macro_use]` brings attributes into a whole crate, where no import shows them.
-        if let (true, Expr::Name(name, _)) = (all.is_empty(), self.code.expr(head)) {
+        if let (true, Expr::Name(name, _)) = (all.is_empty(), self.code.expr(head))
+            && self.code.ev.reaching(head.file, head.expr).is_empty()
+        {
             let name = self.code.facts(site.file).text(name);
             for rule in self.code.rules(site.file).on_anything(Trigger::Decorator, name) {
                 let path = ExternalPath::named(name);

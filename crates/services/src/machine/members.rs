@@ -99,6 +99,8 @@ impl<'a> Machine<'a> {
                 let lineage = self.code.lineage(*class);
                 self.inherited(owner, &lineage, name, space, site)
             }
+            // `import("./cart").then(...)`.
+            Value::Module(_) if name == "then" => Value::Nothing,
             Value::Module(module) => match self.resolved_member(site, *module, name, space) {
                 Some(meaning) => self.value_of_meaning(site.at(ExprId::NONE), meaning, &None),
                 None => Value::Nothing,

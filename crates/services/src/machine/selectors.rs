@@ -32,7 +32,6 @@ impl<'a> Machine<'a> {
             }
             Selector::Parameter => self.parameter_class(applied),
             Selector::Call(Function::Type, of) if of.len() == 1 => self.class_at(&of[0], applied),
-            Selector::Call(Function::Spelled, of) if of.len() == 1 => self.spelled(&of[0], applied),
             Selector::Name => Value::text(applied.path.name().unwrap_or_default()),
             Selector::Declared => {
                 applied.decorated.map_or(Value::Nothing, |it| Value::text(self.code.name_of(it)))
@@ -261,7 +260,7 @@ impl<'a> Machine<'a> {
             }
             Function::Prefixed if argument(1).is_nothing() => first,
             Function::Prefixed => self.prefixed(&first, &argument(1)),
-            Function::Type | Function::Spelled | Function::Hole => Value::UNKNOWN,
+            Function::Type | Function::Hole => Value::UNKNOWN,
         }
     }
 

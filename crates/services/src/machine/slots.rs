@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
 
     /// What a service gives every object of a framework, as an interceptor gives a base URL.
     fn service_default(&mut self, applied: &Applied<'a>, slot: Slot) -> Value<'a> {
-        let mut values = Vec::new();
+        let (mut values, mut need) = (Vec::new(), None);
         // A service-wide prefix goes above every mount, which is not known here.
         if slot == Slot::Prefix {
             return Value::Nothing;
@@ -126,9 +126,17 @@ impl<'a> Machine<'a> {
                 values.push(self.within(marker, |this| {
                     let (all, _) = this.applied_at(site, &None);
                     let defaults = all.iter().filter(|it| it.rule.action == Some(Action::Default));
-                    Value::any(defaults.map(|each| this.own_slot(each, slot)))
+                    Value::any(defaults.map(|each| {
+                        let value = this.own_slot(each, slot);
+                        // What a framework hands an interceptor no caller can tell.
+                        need = need.or(value.need().filter(|_| each.rule.returns.is_some()));
+                        value
+                    }))
                 }));
             }
+        }
+        if need.is_some() {
+            return Value::Unknown(Hole { name: None, need });
         }
         // An interceptor's URL ends with the request's own.
         let all =

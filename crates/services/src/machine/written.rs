@@ -32,12 +32,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The last name of an argument.
-    pub(super) fn spelled(&mut self, selector: &Selector, applied: &Applied<'a>) -> Value<'a> {
-        let name = self.written(selector, applied).and_then(|site| self.code.last_name(site));
-        name.map_or(Value::Nothing, Value::text)
-    }
-
     /// The class that something is, or is of. Where it has subclasses, a caller may say which.
     pub(super) fn class_at(&mut self, selector: &Selector, applied: &Applied<'a>) -> Value<'a> {
         let site = self.written(selector, applied);

@@ -91,7 +91,7 @@ fn evidence_key(routing: &FileRouting) -> NameKey {
     NameKey::of("uses ").then(&routing.framework)
 }
 
-/// Whether a file in the folder `project`, and in the service of `file`, shows that.
+/// Whether the manifest in the folder `project` shows that, or a file there in the service of `file`.
 fn is_used_in(
     machine: &mut Machine<'_>,
     routing: &FileRouting,
@@ -105,6 +105,10 @@ fn is_used_in(
     inside
         .take_while(|it| path(it.0).starts_with(project))
         .any(|it| machine.code.share_a_service(it.0, file))
+        || routing
+            .packages
+            .iter()
+            .any(|it| machine.code.asks_for(project.trim_end_matches('/'), it))
 }
 
 /// What the project's configuration file puts before every path.

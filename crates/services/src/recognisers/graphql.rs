@@ -1,21 +1,18 @@
-//! GraphQL: the documents that clients send, and the types whose methods are a server's fields.
+//! The GraphQL documents that clients send.
 //!
 //! A document is known by its text, whatever library sends it. One that a constant holds is sent
-//! by each function that uses the constant.
+//! by each function that uses the constant, or a name that a code generator would make of it.
 
 use apollo_parser::Parser;
 use apollo_parser::cst::{Definition, Selection, SelectionSet};
-use heck::ToLowerCamelCase;
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, Flags};
-use roadsign_link::{DeclRef, FileId};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, NameKey, Offer};
+use roadsign_link::{DeclRef, FileId, Parent};
 use roadsign_model::{EdgeType, Protocol};
 use roadsign_topology::{HOLE, Target};
 
 use super::Recogniser;
-use crate::explore::operations::field;
 use crate::finding::{Basis, Finding, Sender};
-use crate::machine::{Machine, Site, Value};
-use crate::rules::conventions::ResolverType;
+use crate::machine::{Machine, Site};
 use crate::summary::{Scan, Spot};
 
 const FRAMEWORK: &str = "graphql";
@@ -23,6 +20,8 @@ const OPERATIONS: [(&str, &str); 3] =
     [("query", "Query"), ("mutation", "Mutation"), ("subscription", "Subscription")];
 /// The tags and functions whose argument is a document even if it starts with a brace.
 const TAGS: &[&str] = &["gql", "graphql"];
+/// What a generator puts after an operation's name in those of its hooks, the longest first.
+const HOOK_ENDINGS: &[&str] = &["LazyQuery", "SuspenseQuery", "Query", "Mutation", "Subscription"];
 /// How deeply a document may nest, and how many of its fields and uses count.
 const MOST_NESTED: usize = 64;
 const MOST_FIELDS: usize = 256;
@@ -50,6 +49,11 @@ fn starts_an_operation(text: &str) -> bool {
     })
 }
 
+fn is_undeclared(scan: &mut Scan<'_, '_>, name: ExprId) -> bool {
+    let origin = scan.ev.evaluate(scan.file, name).origin;
+    origin.is_none_or(|it| scan.ev.decl(it).kind == DeclKind::Import)
+}
+
 impl Recogniser for Graphql {
     fn notice(&self, scan: &mut Scan<'_, '_>) {
         let (facts, mut literals) = (scan.facts, Vec::new());
@@ -67,6 +71,14 @@ impl Recogniser for Graphql {
                     literals.retain(|it| !facts.list(parts).contains(it));
                     literals.push(id);
                 }
+                // Generated code is often not checked in, so nothing declares the name.
+                Expr::Name(name, _) | Expr::Member(_, name) => {
+                    if let Some(operation) = operation_behind(facts.text(name))
+                        && is_undeclared(scan, id)
+                    {
+                        scan.offer(generated_from(operation), Spot::Expression(id));
+                    }
+                }
                 Expr::Call(tag, list)
                     if facts.last_name(tag).is_some_and(|it| TAGS.contains(&facts.text(it))) =>
                 {
@@ -79,31 +91,38 @@ impl Recogniser for Graphql {
             }
         }
         literals.into_iter().for_each(|id| scan.note(Spot::Expression(id)));
-        let kinds = &scan.rules.conventions.resolver_types;
-        let is_used = |kind: &&ResolverType| kind.is_used_in(facts, scan.path());
-        let kinds: Vec<_> = kinds.iter().filter(is_used).collect();
-        for (id, _) in facts.all_decls().filter(|_| !kinds.is_empty()) {
-            if kinds.iter().any(|kind| resolved_type(facts, id, kind).is_some()) {
-                scan.note(Spot::Declaration(id));
-            }
-        }
     }
 
     fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding> {
-        match spot {
-            Spot::Expression(expr) => read_document(machine, Site { file, expr }),
-            Spot::Declaration(decl) => read_resolvers(machine, DeclRef { file, decl }),
-            Spot::File => Vec::new(),
-        }
+        spot.site(file).map_or_else(Vec::new, |site| read_document(machine, site))
     }
+}
+
+/// The operation that `useHivesQuery` or `HivesDocument` would be generated from.
+fn operation_behind(name: &str) -> Option<&str> {
+    let operation = match name.strip_prefix("use") {
+        Some(hook) => HOOK_ENDINGS.iter().find_map(|ending| hook.strip_suffix(ending)),
+        None => name.strip_suffix("Document"),
+    };
+    operation.filter(|it| it.starts_with(char::is_uppercase))
+}
+
+/// The key under which the uses of an operation's generated names are offered. A generator may
+/// leave out an ending that the name has already.
+fn generated_from(operation: &str) -> NameKey {
+    let stem = HOOK_ENDINGS.iter().find_map(|ending| operation.strip_suffix(ending));
+    NameKey::of("generated from ").then(&Offer::tag(stem.unwrap_or(operation)))
 }
 
 fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     machine.code.visit(site);
     let text: Vec<_> = strings(machine.code.facts(site.file), site.expr).collect();
-    let fields = fields_in(&text.join(" "));
+    let text = text.join(" ");
+    // A sentence may start as an operation does, but closes no brace.
+    let (names, fields) =
+        if text.contains('}') { operations_in(&text) } else { Default::default() };
     let mut all = Vec::new();
-    for sending in if fields.is_empty() { Vec::new() } else { uses_of(machine, site) } {
+    for sending in if fields.is_empty() { Vec::new() } else { uses_of(machine, site, &names) } {
         let place = machine.code.place(sending);
         all.extend(fields.iter().map(|name| {
             // No schema says which type a nested field is of, so it counts only if one resolves it.
@@ -115,8 +134,10 @@ fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     all
 }
 
-/// The fields that a document's operations select, as `Query.books`, and those nested in them.
-fn fields_in(document: &str) -> Vec<String> {
+/// The names of a document's operations, and the fields that they select: `Query.books`, and those
+/// nested in it.
+fn operations_in(document: &str) -> (Vec<String>, Vec<String>) {
+    let mut names = Vec::new();
     let tree = Parser::new(document).recursion_limit(MOST_NESTED).parse();
     let mut pending: Vec<(String, Option<SelectionSet>)> = Vec::new();
     for definition in tree.document().definitions() {
@@ -125,6 +146,7 @@ fn fields_in(document: &str) -> Vec<String> {
             usize::from(it.mutation_token().is_some())
                 + 2 * usize::from(it.subscription_token().is_some())
         });
+        names.extend(operation.name().map(|it| it.text().to_string()));
         pending.push((OPERATIONS[root].1.to_owned(), operation.selection_set()));
     }
     let mut all = Vec::new();
@@ -145,94 +167,36 @@ fn fields_in(document: &str) -> Vec<String> {
     }
     all.sort_unstable();
     all.dedup();
-    all
+    (names, all)
 }
 
-/// Where the document at `site` is sent from: each use of its constant, or else its own place.
-fn uses_of(machine: &mut Machine<'_>, site: Site) -> Vec<Site> {
+/// Where the document at `site` is sent from: each use of its constant or of a name that is
+/// generated from its `operations`, or else its own place.
+fn uses_of(machine: &mut Machine<'_>, site: Site, operations: &[String]) -> Vec<Site> {
     let (holder, mut all) = (machine.code.owner(site), Vec::new());
     if matches!(machine.code.decl(holder).kind, DeclKind::Variable | DeclKind::Field) {
-        let name = machine.code.name_of(holder);
-        for edge in
-            machine.code.edges_into(&[holder], &[EdgeType::References]).iter().take(MOST_USES)
-        {
+        let edges = machine.code.edges_into(&[holder], &[EdgeType::References]);
+        for edge in edges.iter().take(MOST_USES) {
             let Some(file) = machine.code.ev.layout().id_of(edge.from.file()) else { continue };
-            let facts = machine.code.ev.facts(file);
-            let is_use = |&(id, _): &(ExprId, Expr)| {
-                facts.line(id) == edge.line
-                    && facts.last_name(id).is_some_and(|it| facts.text(it) == name)
-            };
-            all.extend(facts.all_exprs().find(is_use).map(|(expr, _)| Site { file, expr }));
+            all.extend(use_on(machine, file, edge.line, holder));
         }
+    }
+    for operation in operations {
+        all.extend(machine.code.offered_sites(generated_from(operation)).take(MOST_USES));
     }
     if all.is_empty() { vec![site] } else { all }
 }
 
-/// The name of the GraphQL type whose fields the class or `impl` block `id` resolves.
-fn resolved_type<'f>(facts: &'f FileFacts, id: DeclId, kind: &'f ResolverType) -> Option<&'f str> {
-    let (decl, info) = (facts.decl(id), facts.symbol(id)?);
-    let own = match decl.kind {
-        DeclKind::Class => facts.name(id),
-        DeclKind::Impl => facts.text(facts.last_name(decl.ty)?),
-        _ => return None,
-    };
-    let lists = [decl.decorators, info.extends, info.implements];
-    let mut marks =
-        lists.into_iter().flat_map(|it| facts.list(it)).filter_map(|&it| facts.callee_name(it));
-    let is_marked = kind.marks.is_empty()
-        || marks.any(|name| kind.marks.iter().any(|it| it == facts.text(name)));
-    let own = own.strip_suffix(&kind.ending).filter(|it| is_marked && !it.is_empty())?;
-    Some(kind.root.as_deref().unwrap_or(own))
-}
-
-fn read_resolvers(machine: &mut Machine<'_>, at: DeclRef) -> Vec<Finding> {
-    let (facts, path, mut all) =
-        (machine.code.ev.facts(at.file), machine.code.path(at.file), Vec::new());
-    let kinds = machine.code.rules(at.file).conventions.resolver_types.iter();
-    let mut kinds = kinds.filter(|kind| kind.is_used_in(facts, path));
-    let Some((kind, owner)) =
-        kinds.find_map(|kind| Some((kind, resolved_type(facts, at.decl, kind)?)))
-    else {
-        return all;
-    };
-    let owner = heck::AsUpperCamelCase(owner).to_string();
-    let members = [DeclKind::Method, DeclKind::Function, DeclKind::Field];
-    for member in members.into_iter().flat_map(|it| facts.inner_decls(at.decl, it)) {
-        let (decl, name) = (facts.decl(member), facts.name(member));
-        let found = match decl.kind {
-            DeclKind::Field => {
-                field_resolver(machine, at.sibling(member), kind).map(|it| (name, it))
-            }
-            _ if decl.flags.contains(Flags::PRIVATE) => None,
-            _ => kind
-                .method_prefix
-                .as_ref()
-                .and_then(|it| name.strip_prefix(it))
-                .map(|it| (it, at.sibling(member))),
-        };
-        let Some((name, function)) = found else { continue };
-        let Some(handler) = machine.code.handler(function) else { continue };
-        let place = machine.code.place_of(at.sibling(member));
-        all.push(field(place, &kind.framework, &owner, &name.to_lower_camel_case(), handler));
-    }
-    all
-}
-
-/// The function of `books = field(resolver=load)`, or of `add = AddBook.Field()`.
-fn field_resolver(
-    machine: &mut Machine<'_>,
-    member: DeclRef,
-    kind: &ResolverType,
-) -> Option<DeclRef> {
-    let site = Site { file: member.file, expr: machine.code.decl(member).value };
-    let Expr::Call(callee, _) = machine.code.expr(site) else { return None };
-    let arguments = machine.arguments(site, &None);
-    let given = machine.named(&arguments, "resolver").functions().next();
-    given.or_else(|| {
-        let Expr::Member(class, _) = machine.code.expr(site.at(callee)) else { return None };
-        let class @ Value::Class(_) = machine.evaluate(site.at(class), &None) else { return None };
-        kind.mutating_methods
-            .iter()
-            .find_map(|name| machine.member(&class, name).functions().next())
-    })
+/// The name on a line that stands for `constant`, unless the line merely exports it.
+fn use_on(machine: &mut Machine<'_>, file: FileId, line: u32, constant: DeclRef) -> Option<Site> {
+    let (facts, ev) = (machine.code.ev.facts(file), &mut machine.code.ev);
+    let mut names = facts.all_exprs().map(|(id, _)| id);
+    let expr = names.find(|&id| {
+        facts.line(id) == line
+            && facts.last_name(id).is_some()
+            && ev.evaluate(file, id).origin == Some(constant)
+    })?;
+    let is_exported = matches!(ev.positions(file).parent(expr), Parent::Value(holder)
+        if facts.decl(holder).kind == DeclKind::Export);
+    (!is_exported).then_some(Site { file, expr })
 }

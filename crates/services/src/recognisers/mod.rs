@@ -12,7 +12,9 @@ pub(crate) mod grpc;
 mod held;
 mod openapi;
 mod procedures;
+mod queues;
 mod registries;
+mod resolvers;
 mod rows;
 mod ruled;
 pub(crate) mod stated;
@@ -37,10 +39,12 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &folders::Folders,
     &procedures::Procedures,
     &graphql::Graphql,
+    &resolvers::Resolvers,
     &rows::Rows,
     &channels::Channels,
     &held::Held,
     &registries::Registries,
+    &queues::Queues,
 ];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine

@@ -19,7 +19,7 @@ const FRAMEWORK: &str = "registry";
 /// One of these words is in the name of what registers a handler, and of what fires one.
 pub(super) const REGISTERING: &[&str] =
     &["on", "once", "subscribe", "listen", "register", "define", "listener", "handler", "connect"];
-const FIRING: &[&str] = &[
+pub(super) const FIRING: &[&str] = &[
     "emit",
     "dispatch",
     "publish",
@@ -281,7 +281,7 @@ fn made_at(object: &Value<'_>) -> Option<Site> {
 }
 
 /// The function that `given` is, or the one by which it handles.
-fn handlers_of<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Vec<Handler> {
+pub(super) fn handlers_of<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Vec<Handler> {
     let Some(site) = made_at(given) else { return handlers_in(machine, given) };
     let mut each = HANDLING_KEYS.iter().map(|key| {
         let member = machine.member_near(given, key, site, &None, Space::Call);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use roadsign_facts::FileFacts;
+use roadsign_facts::{FileFacts, NameKey};
 use serde::Deserialize;
 
 /// One language's tables.
@@ -31,7 +31,7 @@ pub(crate) struct Conventions {
 #[serde(deny_unknown_fields)]
 pub(crate) struct FileRouting {
     pub framework: String,
-    /// A project uses it if one of its files imports one of these packages...
+    /// A project uses it if it asks for one of these packages, or one of its files imports one...
     pub packages: Vec<String>,
     /// ...or has one of these names before its extension.
     pub config_files: Vec<String>,
@@ -97,10 +97,10 @@ pub(crate) struct ProxyClient {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ResolverType {
     pub framework: String,
-    /// The file imports a module whose name starts with this...
+    /// The file names this package, or imports a module whose name starts with it...
     pub package: String,
-    /// ...or its path contains this.
-    pub in_path: Option<String>,
+    /// ...or the class embeds a type of this name, whatever the file imports.
+    pub embeds: Option<String>,
     /// Such a class has a base or a decorator with one of these names, if there are any.
     #[serde(default)]
     pub marks: Vec<String>,
@@ -111,15 +111,18 @@ pub(crate) struct ResolverType {
     pub root: Option<String>,
     /// What comes before a field's name in that of its method. None where a rule finds methods.
     pub method_prefix: Option<String>,
+    /// Whether only the methods that start with a capital are fields.
+    #[serde(default)]
+    pub capitalised: bool,
     /// The methods by which a class that is made a field does its work.
     #[serde(default)]
     pub mutating_methods: Vec<String>,
 }
 
 impl ResolverType {
-    pub fn is_used_in(&self, facts: &FileFacts, path: &str) -> bool {
+    pub fn is_named_in(&self, facts: &FileFacts) -> bool {
         facts.imports.iter().any(|it| facts.text(it.module).starts_with(&self.package))
-            || self.in_path.as_ref().is_some_and(|it| path.contains(it))
+            || facts.texts.contains(NameKey::of(&self.package))
     }
 }
 

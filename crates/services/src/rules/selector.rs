@@ -91,8 +91,6 @@ words! {
         Route = "route",
         /// The class that its argument is, or is an instance of.
         Type = "type",
-        /// The last name of an argument as it is written.
-        Spelled = "spelled",
         /// The regular expressions among its argument.
         Regex = "regex",
         /// One item of a list at a time, the same for all of a rule's selectors.

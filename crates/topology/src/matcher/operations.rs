@@ -40,7 +40,15 @@ pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) 
     let served: FxHashSet<_> = by_owner.keys().map(|(protocol, _)| *protocol).collect();
     for (sender, reach) in drafts.senders.iter().zip(&mut matches.senders) {
         let Target::Operation { protocol, name } = &sender.target else { continue };
-        let mut fitting = by_name.get(&key(*protocol, name)).cloned().unwrap_or_default();
+        // Java's servers also take a getter for its field.
+        let getter = || {
+            let (protocol, owner, own) = key(*protocol, name);
+            by_name
+                .get(&(protocol, owner, format!("get{own}")))
+                .filter(|_| protocol == Protocol::Graphql)
+        };
+        let mut fitting =
+            by_name.get(&key(*protocol, name)).or_else(getter).cloned().unwrap_or_default();
         fitting.retain(|route| is_visible(route, sender));
         let is_own =
             |it: &&RouteDraft| topology.parts.of(&it.file) == topology.parts.of(&sender.file);

@@ -212,7 +212,7 @@ impl<'a> Habits<'a> {
     }
 
     /// Whether a path that fits no route must be another system's, because every program here has
-    /// its routes in the index.
+    /// its routes in the index, or was read and is nothing that a deployment runs.
     fn can_only_leave(&self, sent: &Sent<'a>) -> bool {
         let mut programs =
             self.network.topology.parts.iter().filter(|(_, it)| it.role == ServiceRole::Deployed);
@@ -220,7 +220,8 @@ impl<'a> Habits<'a> {
         !sent.sender.test
             && split(&sent.url.path).iter().any(is_a_word)
             && self.base_of(sent).0.is_some_and(|own| self.network.has_routes(own))
-            && programs.all(|(part, _)| self.network.has_routes(part))
+            && programs
+                .all(|(part, it)| self.network.has_routes(part) || it.has_sources && !it.runs)
     }
 
     /// A request that fits nowhere is taken to go where all the others of its group go.

@@ -71,6 +71,13 @@ pub(super) fn markup_name<'a>(
     Some(Meaning { value: ev.operated(file, store.value, &["$"]).unwrap_or_default(), ..store })
 }
 
+/// The options of the Vue application that a component is shown in.
+pub(super) fn root(ev: &mut Evaluator<'_>, component: FileId, name: Name<'_>) -> Option<Meaning> {
+    let mut sites = ev.offers(Offer::Root, name.text);
+    sites.retain(|site| !crate::is_test_path(ev.path(site.file)));
+    Some(ev.nearest_offer(component, sites)?.value.into())
+}
+
 /// The component that a Vue component's own `components` option has under a tag.
 fn registered(ev: &mut Evaluator<'_>, module: DeclRef, tag: &str) -> Option<Meaning> {
     let options = own_export(ev, module, DEFAULT, Space::Value)?.value;

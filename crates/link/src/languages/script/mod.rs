@@ -221,6 +221,7 @@ impl Resolver for Script {
                 let promise = ev.builtin(file, "Promise", &[receiver]);
                 ev.find_member(file, promise, name, space)
             }
+            (Value::Object(component, _), "$root") => components::root(ev, component, name),
             (Value::Function(..), "call" | "apply") => Some(receiver.into()),
             (Value::Function(..), "bind") => {
                 Some(Value::Signature(ev.arena.list(&[receiver])).into())

@@ -20,6 +20,8 @@ const MEANT_BY: &[(&str, &[&str])] = &[
     ("vue", &["vue"]),
     ("svelte", &["svelte"]),
     ("html", &["html"]),
+    ("graphql", &["graphql"]),
+    ("gql", &["gql"]),
 ];
 /// The same for an import that writes none.
 const ANY_EXTENSION: &[&str] = &[
