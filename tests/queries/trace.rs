@@ -108,3 +108,11 @@ fn a_write_in_an_inner_function_is_shown_once() {
     let answer = Project::new([("a.js", source)]).call("trace", json!({"from": "outer"}));
     assert_eq!(rows(&answer, "name effect/line"), ["outer", "inner 4"]);
 }
+
+#[test]
+fn a_call_of_a_repository_that_a_library_implements_is_an_effect() {
+    let source = "interface PotMapper { int deletePot(); int countPots(); }\n\
+        class Shelf { PotMapper pots; void clear() {\npots.deletePot();\npots.countPots();\n} }\n";
+    let answer = Project::new([("Shelf.java", source)]).call("trace", json!({"from": "clear"}));
+    assert_eq!(rows(&answer, "name effect/line")[0], "clear 3");
+}

@@ -17,6 +17,12 @@ const ROW_BYTES: usize = 24;
 const QUOTE_BYTES: usize = 80;
 /// The most lines of one step at which a lost trail is shown.
 const MOST_LOST: usize = 2;
+/// How many handlers have their write shown before any other crossing is.
+const MOST_MAINLINES: usize = 2;
+
+fn is_handler(step: &Step) -> bool {
+    step.edge.is_some_and(|it| it.edge_type == EdgeType::Exposes)
+}
 
 pub struct Choice<'a> {
     flow: &'a Flow<'a>,
@@ -69,9 +75,8 @@ impl<'a> Choice<'a> {
         };
         // What the start or any handler calls directly says what it is for.
         let is_first = |at: usize| {
-            let is_handler =
-                |it: &Step| it.edge.is_some_and(|it| it.edge_type == EdgeType::Exposes);
-            steps[at].parent.is_none_or(|it| steps[it].cost == 0 || is_handler(&steps[it]))
+            !steps[at].is_setup
+                && steps[at].parent.is_none_or(|it| steps[it].cost == 0 || is_handler(&steps[it]))
         };
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
@@ -89,11 +94,34 @@ impl<'a> Choice<'a> {
         self.keep(0, usize::MAX);
         // Where the flow goes is the answer, so it may take more than the aim.
         self.left += spare;
-        nearest.into_iter().chain(crossings).for_each(|at| self.keep(at, self.left));
+        let mainline = self.first_writes(&by_cost);
+        mainline
+            .into_iter()
+            .chain(nearest)
+            .chain(crossings)
+            .for_each(|at| self.keep(at, self.left));
         self.left = self.left.saturating_sub(spare);
         for at in turns.into_iter().flatten().chain(rest) {
             self.keep(at, self.left);
         }
+    }
+
+    /// The nearest write below each of the nearest handlers: what the flow is for.
+    fn first_writes(&self, by_cost: &[usize]) -> Vec<usize> {
+        let steps = &self.flow.steps;
+        let handler_of = |at: usize| {
+            let above = std::iter::successors(Some(at), |&step| steps[step].parent);
+            above.filter(|&step| is_handler(&steps[step])).last()
+        };
+        let least =
+            by_cost.iter().map(|&at| &steps[at]).find(|it| is_handler(it)).map(|it| it.cost);
+        let mut seen = FxHashSet::default();
+        let mut is_first = |at: usize| {
+            handler_of(at).is_some_and(|it| Some(steps[it].cost) == least && seen.insert(it))
+        };
+        let writes =
+            by_cost.iter().copied().filter(|&at| self.writes[at].is_some() && !steps[at].is_setup);
+        writes.filter(|&at| is_first(at)).take(MOST_MAINLINES).collect()
     }
 
     fn is_effect(&self, at: usize) -> bool {

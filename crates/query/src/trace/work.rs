@@ -18,6 +18,8 @@ const CHANGES: [&str; 20] = [
     "save", "creat", "insert", "updat", "upsert", "delet", "destroy", "remov", "exec", "execut",
     "commit", "persist", "bulk", "publish", "send", "emit", "enqueu", "put", "upload", "unlink",
 ];
+/// How the names of the interfaces end that Spring Data, MyBatis and their like implement.
+const REPOSITORIES: [&str; 4] = ["Repository", "Mapper", "Dao", "DAO"];
 /// What handlers call their response. To send that is the end of a flow, and no effect of it.
 const REPLIES: [&str; 4] = ["res", "resp", "response", "reply"];
 /// With more namesakes than this, a call's name says too little to be worth a line.
@@ -56,24 +58,34 @@ fn lines_of_other_steps(graph: &Graph, node: &Node) -> Vec<RangeInclusive<u32>> 
     first_lines.chain(inner).collect()
 }
 
+/// Whether a method is one of a repository's interface that nothing here implements.
+fn is_left_to_a_library(graph: &Graph, method: NodeId) -> bool {
+    !graph.types_in(method).contains(EdgeType::Overrides)
+        && graph.parent(method).and_then(|it| graph.node(it)).is_some_and(|owner| {
+            owner.is(|kind| kind == SymbolKind::Interface)
+                && REPOSITORIES.iter().any(|ending| owner.name.ends_with(ending))
+        })
+}
+
 fn is_a_change(name: &str) -> bool {
     terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
 }
 
 /// The last line at which a function hands a library something to store, delete or send. Generated
-/// code that sends no request, such as an ORM's, counts as a library.
+/// code that sends no request counts as a library, and so does what implements a repository.
 pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
     if node.generated {
         return None;
     }
-    let is_generated_change = |&(callee, _): &(NodeId, Edge)| {
+    let is_a_write = |&(callee, _): &(NodeId, Edge)| {
         !graph.types_out(callee).contains(EdgeType::DeclaresClient)
             && graph.node(callee).is_some_and(|it| {
-                it.generated && it.is(|kind| kind == SymbolKind::Method) && is_a_change(&it.name)
+                it.is(|kind| kind == SymbolKind::Method)
+                    && is_a_change(&it.name)
+                    && (it.generated || is_left_to_a_library(graph, callee))
             })
     };
-    let generated =
-        graph.edges(node.id, Direction::Out, &[EdgeType::Calls]).filter(is_generated_change);
+    let writes = graph.edges(node.id, Direction::Out, &[EdgeType::Calls]).filter(is_a_write);
     let is_on_library_value = |site: &Site| {
         matches!(
             site.through,
@@ -93,7 +105,7 @@ pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
     let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
     let lines =
         calls(graph, node, is_on_library_value).into_iter().filter(changes).map(|it| it.0.line);
-    let lines = lines.chain(generated.map(|(_, call)| call.line));
+    let lines = lines.chain(writes.map(|(_, call)| call.line));
     lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
 }
 

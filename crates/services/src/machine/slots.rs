@@ -28,6 +28,16 @@ impl<'a> Machine<'a> {
                 if is_made { self.set_later(each, slot, applied.site) } else { Value::Nothing };
             if value.is_nothing() && !(is_made && matches!(each.origin, Origin::Typed(..))) {
                 value = self.own_slot(each, slot);
+            } else if matches!(value, Value::Unknown(Hole { need: None, .. }))
+                && !matches!(each.origin, Origin::Typed(..))
+            {
+                // What only a deployment may put in its place says less than the default.
+                let default = self.own_slot(each, slot);
+                value = if default.literal().is_some_and(|it| it.starts_with('/')) {
+                    default
+                } else {
+                    value
+                };
             }
             if !value.is_nothing() {
                 return value;

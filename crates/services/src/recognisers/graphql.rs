@@ -8,7 +8,7 @@ use apollo_parser::cst::{Definition, Selection, SelectionSet};
 use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, NameKey, Offer};
 use roadsign_link::{DeclRef, FileId, Parent};
 use roadsign_model::{EdgeType, Protocol};
-use roadsign_topology::{HOLE, Target};
+use roadsign_topology::Target;
 
 use super::Recogniser;
 use crate::finding::{Basis, Finding, Sender};
@@ -22,6 +22,8 @@ const OPERATIONS: [(&str, &str); 3] =
 const TAGS: &[&str] = &["gql", "graphql"];
 /// What a generator puts after an operation's name in those of its hooks, the longest first.
 const HOOK_ENDINGS: &[&str] = &["LazyQuery", "SuspenseQuery", "Query", "Mutation", "Subscription"];
+/// The fields of a list's wrapper, whose own fields are those of its items.
+const PAGING_FIELDS: &[&str] = &["data", "edges", "items", "node", "nodes", "results"];
 /// How deeply a document may nest, and how many of its fields and uses count.
 const MOST_NESTED: usize = 64;
 const MOST_FIELDS: usize = 256;
@@ -114,6 +116,10 @@ fn generated_from(operation: &str) -> NameKey {
     NameKey::of("generated from ").then(&Offer::tag(stem.unwrap_or(operation)))
 }
 
+fn is_root_type(name: &str) -> bool {
+    OPERATIONS.iter().any(|(_, root)| *root == name)
+}
+
 fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     machine.code.visit(site);
     let text: Vec<_> = strings(machine.code.facts(site.file), site.expr).collect();
@@ -126,7 +132,8 @@ fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
         let place = machine.code.place(sending);
         all.extend(fields.iter().map(|name| {
             // No schema says which type a nested field is of, so it counts only if one resolves it.
-            let basis = if name.starts_with(HOLE) { Basis::Inherited } else { Basis::Rule };
+            let is_root = name.split('.').next().is_some_and(is_root_type);
+            let basis = if is_root { Basis::Rule } else { Basis::Inherited };
             let target = Target::Operation { protocol: Protocol::Graphql, name: name.clone() };
             Finding::Sender(Sender { place, framework: FRAMEWORK.to_owned(), target, basis })
         }));
@@ -134,8 +141,8 @@ fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     all
 }
 
-/// The names of a document's operations, and the fields that they select: `Query.books`, and those
-/// nested in it.
+/// The names of a document's operations, and the fields that they select: `Query.books`, and
+/// `books.author` for one that is nested in it.
 fn operations_in(document: &str) -> (Vec<String>, Vec<String>) {
     let mut names = Vec::new();
     let tree = Parser::new(document).recursion_limit(MOST_NESTED).parse();
@@ -151,16 +158,24 @@ fn operations_in(document: &str) -> (Vec<String>, Vec<String>) {
     }
     let mut all = Vec::new();
     while let Some((owner, set)) = pending.pop().filter(|_| all.len() < MOST_FIELDS) {
+        let is_root = is_root_type(&owner);
         for selection in set.iter().flat_map(SelectionSet::selections) {
             match selection {
                 Selection::Field(field) => {
                     let name = field.name().map(|it| it.text().to_string());
-                    all.extend(
-                        name.filter(|it| !it.starts_with("__")).map(|it| format!("{owner}.{it}")),
-                    );
-                    pending.push((HOLE.to_string(), field.selection_set()));
+                    let Some(name) = name.filter(|it| !it.starts_with("__")) else { continue };
+                    all.push(format!("{owner}.{name}"));
+                    let is_a_page = !is_root && PAGING_FIELDS.contains(&name.as_str());
+                    pending.push((
+                        if is_a_page { owner.clone() } else { name },
+                        field.selection_set(),
+                    ));
                 }
-                Selection::InlineFragment(it) => pending.push((owner.clone(), it.selection_set())),
+                Selection::InlineFragment(it) => {
+                    let stated = it.type_condition().and_then(|on| on.named_type()?.name());
+                    let stated = stated.filter(|_| !is_root).map(|name| name.text().to_string());
+                    pending.push((stated.unwrap_or_else(|| owner.clone()), it.selection_set()));
+                }
                 Selection::FragmentSpread(_) => {}
             }
         }

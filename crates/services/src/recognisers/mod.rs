@@ -10,6 +10,7 @@ mod folders;
 mod graphql;
 pub(crate) mod grpc;
 mod held;
+mod jobs;
 mod openapi;
 mod procedures;
 mod queues;
@@ -45,6 +46,7 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &held::Held,
     &registries::Registries,
     &queues::Queues,
+    &jobs::Jobs,
 ];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine

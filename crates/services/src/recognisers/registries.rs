@@ -5,14 +5,16 @@
 //! So both ends are known by their shape, they count only as a pair, and their edge is fuzzy.
 
 use heck::ToSnakeCase;
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, NameKey};
 use roadsign_link::{DeclRef, FileId, Space, Value as Resolved, is_test_path};
 use rustc_hash::FxHashMap;
 
 use super::Recogniser;
 use crate::explore::events::{handlers_in, keys_of};
+use crate::explore::{Subject, explore};
 use crate::finding::{Delivery, Event, Finding, Handler, Key, Part, Place};
 use crate::machine::{Machine, Site, Value};
+use crate::rules::Action;
 use crate::summary::{Scan, Spot};
 
 const FRAMEWORK: &str = "registry";
@@ -113,6 +115,9 @@ impl Recogniser for Registries {
     fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding> {
         let events = match spot {
             Spot::Declaration(decl) => read_decorated(machine, DeclRef { file, decl }),
+            Spot::Expression(expr) if let Some(ruled) = by_a_rule(machine, Site { file, expr }) => {
+                return ruled;
+            }
             Spot::Expression(expr) => match machine.code.expr(Site { file, expr }) {
                 Expr::Call(..) => read_call(machine, Site { file, expr }),
                 _ => read_definition(machine, Site { file, expr }),
@@ -121,6 +126,23 @@ impl Recogniser for Registries {
         };
         events.into_iter().map(|event| Finding::Event(Event { is_guess: true, ..event })).collect()
     }
+}
+
+/// The events of a call whose receiver only evaluation shows to be a library's, as that of
+/// `socket.on(...)` does where the socket is a parameter.
+fn by_a_rule(machine: &mut Machine<'_>, site: Site) -> Option<Vec<Finding>> {
+    let (expr, rules) = (machine.code.expr(site), machine.code.rules(site.file));
+    let Expr::Call(callee, _) = expr else { return None };
+    let name = NameKey::of(machine.code.last_name(site.at(callee))?);
+    let has_rule =
+        rules.noted(name).any(|it| matches!(it.action, Some(Action::Emit | Action::Hear)));
+    if !has_rule || Scan::new(&mut machine.code.ev, site.file, rules).is_site(site.expr, expr) {
+        return None;
+    }
+    let mut found = explore(machine, Subject::Expression(site));
+    found.retain(|it| matches!(it, Finding::Event(_)));
+    machine.assume(site.file, &[]);
+    (!found.is_empty()).then_some(found)
 }
 
 fn is_function(kind: DeclKind) -> bool {

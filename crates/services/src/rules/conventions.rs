@@ -13,6 +13,8 @@ pub(crate) struct Conventions {
     pub proxy_clients: Vec<ProxyClient>,
     pub resolver_types: Vec<ResolverType>,
     pub row_writes: Vec<RowWrite>,
+    /// The libraries' interfaces for jobs, each with the method that is run.
+    pub job_interfaces: Vec<(String, String)>,
     /// Whether the language has channels.
     pub channels: bool,
     pub resources: Resources,

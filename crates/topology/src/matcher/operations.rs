@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drift::word_likeness;
 use super::{MAX_CANDIDATES, MAX_TIES, is_visible, links, service_of};
-use crate::{Drafts, Endpoint, HOLE, Matches, RouteDraft, Target, Topology, names};
+use crate::{Drafts, Endpoint, Matches, RouteDraft, Target, Topology, names};
 
 const ROOT_TYPES: [&str; 3] = ["Query", "Mutation", "Subscription"];
 /// How many of a missed operation's siblings are compared with it letter by letter.
@@ -26,6 +26,15 @@ fn key(protocol: Protocol, name: &str) -> (Protocol, &str, String) {
         (owner, own) if ROOT_TYPES.contains(&owner) => (protocol, owner, names::squashed(own)),
         (_, own) => (protocol, "", names::squashed(own)),
     }
+}
+
+/// Whether the field `outer` is named after the type that `route` resolves a field of, as
+/// `findBooks` is after `Book`.
+fn may_hold(outer: &str, route: &RouteDraft) -> bool {
+    let Endpoint::Operation { name, .. } = &route.endpoint else { return false };
+    let (held, ty) = (names::words(outer), names::words(parted(name).0));
+    let stem = |word: &String| word.trim_end_matches(['s', 'e', 'i', 'y']).to_owned();
+    held.iter().map(stem).any(|word| ty.iter().map(stem).any(|it| it == word))
 }
 
 pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) {
@@ -49,13 +58,14 @@ pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) 
         };
         let mut fitting =
             by_name.get(&key(*protocol, name)).or_else(getter).cloned().unwrap_or_default();
-        fitting.retain(|route| is_visible(route, sender));
+        let outer = parted(name).0;
+        let is_nested = *protocol == Protocol::Graphql && !ROOT_TYPES.contains(&outer);
+        fitting.retain(|route| is_visible(route, sender) && (!is_nested || may_hold(outer, route)));
         let is_own =
             |it: &&RouteDraft| topology.parts.of(&it.file) == topology.parts.of(&sender.file);
         if fitting.iter().any(is_own) {
             fitting.retain(is_own);
         }
-        let is_nested = name.starts_with(HOLE);
         reach.path = Some(crate::shown(name));
         if !fitting.is_empty() && fitting.len() <= if is_nested { 1 } else { MAX_TIES } {
             let confidence = if is_nested { Confidence::Fuzzy } else { Confidence::Inferred };
