@@ -18,7 +18,7 @@ pub fn rule_files(language: &str) -> &'static [&'static str] {
         "python" => rule_files!("python", "events", "operations"),
         "typescript" | "javascript" => rule_files!("typescript", "events", "operations"),
         "java" => rule_files!("java", "events", "operations"),
-        "go" => rule_files!("go"),
+        "go" => rule_files!("go", "operations"),
         "rust" => rule_files!("rust"),
         _ => &[],
     }

@@ -10,6 +10,7 @@ pub(crate) enum Finding {
     Route(Route),
     Mount(Mount),
     ServicePrefix(ServicePrefix),
+    Patching(Patching),
     Entry(EntryPoint),
     Sender(Sender),
     Event(Event),
@@ -24,6 +25,7 @@ impl Finding {
             Self::Route(Route { place, .. })
             | Self::Mount(Mount { place, .. })
             | Self::ServicePrefix(ServicePrefix { place, .. })
+            | Self::Patching(Patching { place, .. })
             | Self::Entry(EntryPoint { place, .. })
             | Self::Event(Event { place, .. })
             | Self::Sender(Sender { place, .. }) => Some(*place),
@@ -40,6 +42,7 @@ impl Finding {
             Self::Event(event) => event.handler(),
             Self::Mount(_)
             | Self::ServicePrefix(_)
+            | Self::Patching(_)
             | Self::Sender(_)
             | Self::Binding(_)
             | Self::Proxy(_) => None,
@@ -142,6 +145,13 @@ pub(crate) struct ServicePrefix {
     pub prefix: String,
     /// The paths that are left out.
     pub exclude: Vec<String>,
+}
+
+/// A framework of one service answers a `PATCH` with a path's `GET` and `PUT`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Patching {
+    pub place: Place,
+    pub framework: String,
 }
 
 /// An entry point whose address is complete.

@@ -241,7 +241,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a loop over `value` yields.
-    pub(crate) fn element(&mut self, file: FileId, value: Value) -> Value {
+    pub fn element(&mut self, file: FileId, value: Value) -> Value {
         if let Value::Tuple(items) = value {
             return self.arena.union(&self.arena.items(items));
         }

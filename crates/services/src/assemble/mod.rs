@@ -4,6 +4,7 @@ mod events;
 mod mounts;
 mod names;
 mod nodes;
+mod patches;
 mod senders;
 
 use std::collections::BTreeMap;
@@ -79,11 +80,13 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
     let (mut routes, mut entries, mut sent) = (Vec::new(), Vec::new(), Vec::new());
     let (mut mounts, mut drafts) = (Mounts::new(system), Drafts::default());
     let (mut events, mut traits) = (Vec::new(), BTreeMap::<_, Traits>::new());
+    let mut patchings = Vec::new();
     for finding in findings {
         match finding {
             Finding::Route(route) => routes.push(route),
             Finding::Mount(mount) => mounts.add(mount),
             Finding::ServicePrefix(prefix) => mounts.add_service_prefix(prefix),
+            Finding::Patching(patching) => patchings.push(patching),
             Finding::Entry(entry) => entries.push(entry),
             Finding::Sender(sender) => sent.push(sender),
             Finding::Event(event) => events.push(event),
@@ -102,6 +105,9 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
             route.name.iter().for_each(|name| names.add(system, name, &entry));
             entries.push(entry);
         }
+    }
+    for patching in &patchings {
+        entries.extend(patches::made_by(system, patching, &entries));
     }
     sent.iter_mut().for_each(|sender| names.fill_in(sender));
     drafts.open_mounts = mounts.open();

@@ -1,6 +1,8 @@
 //! Links clients and producers to routes, and keeps one node for each thing that a place sends.
 
-use roadsign_model::{Confidence, Edge, EdgeType, Node, NodeId, NodeKind, Severity, Strategy};
+use roadsign_model::{
+    Confidence, Edge, EdgeType, Node, NodeId, NodeKind, Severity, Strategy, Unlinked,
+};
 use roadsign_topology::{Drafts, Reach, SenderDraft, Target};
 use rustc_hash::FxHashSet;
 
@@ -24,6 +26,17 @@ struct Matched {
 impl Matched {
     fn is_linked(&self) -> bool {
         !self.reach.links.is_empty()
+    }
+
+    /// Whether it reaches a route, or has a hole by which it may reach any of several.
+    fn may_be_answered(&self) -> bool {
+        self.is_linked()
+            || self.reach.unlinked == Some(Unlinked::UnknownTarget)
+                && self
+                    .reach
+                    .path
+                    .as_ref()
+                    .is_some_and(|it| it.contains("{}") && it.contains(char::is_alphabetic))
     }
 
     /// Whether it is `other` with a default in the place of a hole.
@@ -91,7 +104,7 @@ pub(super) fn add(
         {
             kept.insert(each.node.id);
             // Conditions are not followed, so one combination of branches may never be sent.
-            if variants.iter().enumerate().any(|(other, it)| other != at && it.is_linked()) {
+            if variants.iter().enumerate().any(|(other, it)| other != at && it.may_be_answered()) {
                 doubtful.insert(each.node.id);
             }
             add_one(each, assembled);
@@ -129,8 +142,7 @@ fn says_something(variants: &[&Matched], at: usize) -> bool {
     let own = variants[at];
     let routes =
         |each: &Matched| each.reach.links.iter().map(|link| link.route).collect::<Vec<_>>();
-    let is_vague =
-        |each: &Matched| each.reach.unlinked == Some(roadsign_model::Unlinked::UnknownTarget);
+    let is_vague = |each: &Matched| each.reach.unlinked == Some(Unlinked::UnknownTarget);
     // A test's request to nowhere is mostly a mock being set up.
     if own.node.test
         && is_vague(own)

@@ -33,7 +33,7 @@ use self::routes::read_mount;
 use self::routes::read_route;
 use self::routes::read_service_prefix;
 use self::shapes::read_unknown_call;
-use crate::finding::{Basis, Finding, Place, Sender};
+use crate::finding::{Basis, Finding, Patching, Place, Sender};
 use crate::machine::{Applied, Assumption, Caller, Concrete, Machine, Need, Site};
 use crate::recognisers::grpc::read_rpc_method;
 use crate::rules::Action;
@@ -276,6 +276,10 @@ pub(crate) fn read_applied<'a>(
         Some(Action::Route) => read_route(machine, applied, place, reading),
         Some(Action::Mount) => read_mount(machine, applied, place, reading),
         Some(Action::Default) => read_service_prefix(machine, applied, place, reading),
+        Some(Action::Patching) => {
+            let framework = applied.rule.framework.name.clone();
+            reading.findings.push(Finding::Patching(Patching { place, framework }));
+        }
         Some(Action::Client) => read_request(machine, applied, place, reading),
         Some(Action::Producer) => read_producer(machine, applied, place, reading),
         Some(Action::Listener) => read_listener(machine, applied, place, reading),

@@ -18,7 +18,7 @@ use crate::rules::Slot;
 const MOST_NESTED: usize = 8;
 const ROOT_TYPES: &[&str] = &["Query", "Mutation", "Subscription"];
 /// The members under which a field's options have its function.
-const RESOLVING_KEYS: &[&str] = &["subscribe", "resolve", "handler"];
+const RESOLVING_KEYS: &[&str] = &["subscribe", "resolve", "handler", "Subscribe", "Resolve"];
 
 /// A router of procedures: each key of its objects is a procedure, a router or another object.
 pub(crate) fn read_procedures<'a>(

@@ -11,9 +11,9 @@ use super::requests::http_target;
 use super::wants::known_path;
 use super::{Reading, Want};
 use crate::finding::{Basis, Finding, Place, Sender};
-use crate::machine::{Machine, Need, Site, Value};
+use crate::machine::{Entries, Machine, Need, Site, Value};
 use crate::path::ExternalPath;
-use crate::spelling::{VERBS, last_word};
+use crate::spelling::{VERBS, last_word, verb_named};
 
 const FRAMEWORK: &str = "unknown";
 /// How many callers or instances up a callee is looked for.
@@ -51,7 +51,15 @@ pub(crate) fn read_unknown_call<'a>(
     reading.known = urls.iter().map(known_path).max().unwrap_or(0);
     reading.want = callee.need().map(|need| Want { need, takes_the_node: reading.known == 0 });
     let name = machine.code.last_name(site.at(head)).unwrap_or_default().trim_start_matches('$');
-    let Some(verb) = VERBS.iter().find(|verb| verb.eq_ignore_ascii_case(name)) else {
+    // A framework may hand its own `fetch` to a function, as SvelteKit does.
+    let is_fetch = name == "fetch"
+        && matches!(machine.code.expr(site.at(head)), Expr::Name(..))
+        && callee.functions().next().is_none();
+    let verb = match is_fetch {
+        true => verb_of_fetch(machine, &arguments),
+        false => VERBS.iter().copied().find(|verb| verb.eq_ignore_ascii_case(name)),
+    };
+    let Some(verb) = verb else {
         // In `publish(exchange, key)` and `request(verb, url)` the target comes second.
         if let Some(want) = &mut reading.want {
             let second = machine.position(&arguments, 1);
@@ -79,6 +87,17 @@ pub(crate) fn read_unknown_call<'a>(
             target,
             basis: Basis::Shape,
         }));
+    }
+}
+
+fn verb_of_fetch<'a>(machine: &mut Machine<'a>, arguments: &Entries<'a>) -> Option<&'static str> {
+    let options = machine.position(arguments, 1);
+    if options.is_nothing() {
+        return Some("GET");
+    }
+    match machine.member(&options, "method") {
+        Value::Nothing => Some("GET"),
+        method => method.literal().and_then(verb_named),
     }
 }
 

@@ -11,6 +11,7 @@ mod graphql;
 pub(crate) mod grpc;
 mod held;
 mod jobs;
+mod listening_methods;
 mod openapi;
 mod procedures;
 mod queues;
@@ -47,6 +48,7 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &registries::Registries,
     &queues::Queues,
     &jobs::Jobs,
+    &listening_methods::ListeningMethods,
 ];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine

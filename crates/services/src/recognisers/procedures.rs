@@ -24,7 +24,8 @@ fn procedure_at<'a, 'c>(
 ) -> Option<(&'c ProxyClient, Vec<&'a str>)> {
     let called = ev.callee(file, call).meaning?.value;
     let package = ev.external_root(called)?;
-    let client = clients.iter().find(|it| package.starts_with(&it.package))?;
+    let client =
+        clients.iter().find(|it| it.packages.iter().any(|each| package.starts_with(each)))?;
     let steps = ev.external_steps(called)?;
     let name = |step: &ExternalStep<'a>| match *step {
         ExternalStep::Name(name) => Some(name),

@@ -5,7 +5,7 @@
 //! So both ends are known by their shape, they count only as a pair, and their edge is fuzzy.
 
 use heck::ToSnakeCase;
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, NameKey};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, NameKey, ScopeId};
 use roadsign_link::{DeclRef, FileId, Space, Value as Resolved, is_test_path};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,7 @@ use crate::explore::{Subject, explore};
 use crate::finding::{Delivery, Event, Finding, Handler, Key, Part, Place};
 use crate::machine::{Machine, Site, Value};
 use crate::rules::Action;
+use crate::spelling::last_word;
 use crate::summary::{Scan, Spot};
 
 const FRAMEWORK: &str = "registry";
@@ -38,6 +39,9 @@ const MARKING: &[&str] = &["job", "task", "event", "handles"];
 const NAMING_KEYS: &[&str] = &["name", "Name", "event", "type", "job", "topic", "task", "id"];
 const HANDLING_KEYS: &[&str] =
     &["handler", "handle", "Handle", "run", "Run", "execute", "Execute", "perform", "process"];
+/// How the name of a top-level table of handlers ends.
+const TABLES: &[&str] =
+    &["handlers", "jobs", "listeners", "processors", "registry", "tasks", "workers"];
 /// A context or a session may come before the name.
 const NAME_WITHIN: usize = 2;
 
@@ -105,8 +109,13 @@ impl Recogniser for Registries {
                 scan.note(Spot::Expression(id));
             }
         }
-        for (id, decl) in facts.all_decls().filter(|(_, it)| is_function(it.kind)) {
-            if facts.list(decl.decorators).iter().any(|&it| is_marking(facts, it)) {
+        for (id, decl) in facts.all_decls() {
+            let is_marked = is_function(decl.kind)
+                && facts
+                    .list(decl.decorators)
+                    .iter()
+                    .any(|&it| is_marking(facts, it) || is_bare_mark(facts, it));
+            if is_marked || is_table(facts, id) {
                 scan.note(Spot::Declaration(id));
             }
         }
@@ -114,6 +123,9 @@ impl Recogniser for Registries {
 
     fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding> {
         let events = match spot {
+            Spot::Declaration(decl) if is_table(machine.code.facts(file), decl) => {
+                read_table(machine, DeclRef { file, decl })
+            }
             Spot::Declaration(decl) => read_decorated(machine, DeclRef { file, decl }),
             Spot::Expression(expr) if let Some(ruled) = by_a_rule(machine, Site { file, expr }) => {
                 return ruled;
@@ -153,6 +165,22 @@ fn is_marking(facts: &FileFacts, decorator: ExprId) -> bool {
     let name = facts.callee_name(decorator).map_or("", |name| facts.text(name));
     matches!(facts.expr(decorator), Expr::Call(_, list) if !facts.list(list).is_empty())
         && (has_word(name, REGISTERING) || has_word(name, MARKING))
+}
+
+/// Whether a decorator is like `@job`, which registers a function under its own name.
+fn is_bare_mark(facts: &FileFacts, decorator: ExprId) -> bool {
+    facts
+        .last_name(decorator)
+        .is_some_and(|name| has_word(facts.text(name), &["job", "task", "register"]))
+}
+
+/// Whether a declaration is like `HANDLERS = {"mail": send}`.
+fn is_table(facts: &FileFacts, id: DeclId) -> bool {
+    let decl = facts.decl(id);
+    decl.kind == DeclKind::Variable
+        && decl.scope == ScopeId::MODULE
+        && matches!(facts.expr(decl.value), Expr::Object(..))
+        && TABLES.contains(&last_word(facts.name(id)).as_str())
 }
 
 /// Whether this is how a component tells its parent: `emit("saved")` or `this.$emit("saved")`.
@@ -228,6 +256,16 @@ fn read_definition(machine: &mut Machine<'_>, site: Site) -> Vec<Event> {
     heard(machine.code.place(site), names.into_iter().map(|key| vec![key]).collect(), &handlers)
 }
 
+fn read_table(machine: &mut Machine<'_>, variable: DeclRef) -> Vec<Event> {
+    let (table, place) = (machine.declared(variable, &None), machine.code.place_of(variable));
+    let mut all = Vec::new();
+    for (name, lazy) in machine.pairs(&table) {
+        let given = machine.force(&lazy);
+        all.extend(heard(place, vec![vec![Key::named(&name)]], &handlers_of(machine, &given)));
+    }
+    all
+}
+
 fn read_decorated(machine: &mut Machine<'_>, function: DeclRef) -> Vec<Event> {
     let (facts, mut all) = (machine.code.facts(function.file), Vec::new());
     if machine.decorations(function).iter().any(|each| each.rule.action.is_some()) {
@@ -236,7 +274,10 @@ fn read_decorated(machine: &mut Machine<'_>, function: DeclRef) -> Vec<Event> {
     let handlers = Vec::from_iter(machine.code.handler(function));
     for &expr in facts.list(facts.decl(function.decl).decorators) {
         let site = Site { file: function.file, expr };
-        if is_marking(facts, expr) {
+        if is_bare_mark(facts, expr) {
+            let name = Key::named(facts.name(function.decl));
+            all.extend(heard(machine.code.place(site), vec![vec![name]], &handlers));
+        } else if is_marking(facts, expr) {
             let arguments = machine.arguments(site, &None);
             let given = match machine.position(&arguments, 0) {
                 Value::Nothing => Value::Record(arguments, Some(site)),

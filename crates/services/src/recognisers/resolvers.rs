@@ -2,7 +2,7 @@
 //! conventions.
 
 use heck::ToLowerCamelCase;
-use roadsign_facts::{DeclKind, Expr, FileFacts, Flags};
+use roadsign_facts::{Decl, DeclKind, Expr, FileFacts, Flags};
 use roadsign_link::{DeclRef, Evaluator, FileId, Space, Value as Resolved};
 
 use super::Recogniser;
@@ -86,9 +86,17 @@ fn read_resolvers(machine: &mut Machine<'_>, at: DeclRef) -> Vec<Finding> {
         let Some((name, function)) = found else { continue };
         let Some(handler) = machine.code.handler(function) else { continue };
         let place = machine.code.place_of(at.sibling(member));
-        all.push(field(place, &kind.framework, &owner, &name.to_lower_camel_case(), handler));
+        let name =
+            stated_name(facts, decl).map_or_else(|| name.to_lower_camel_case(), str::to_owned);
+        all.push(field(place, &kind.framework, &owner, &name, handler));
     }
     all
+}
+
+/// The name that `#[graphql(name = "books")]` gives a member.
+fn stated_name<'f>(facts: &'f FileFacts, member: &Decl) -> Option<&'f str> {
+    let mut attributes = facts.list(member.decorators).iter().map(|&it| facts.expr(it));
+    attributes.find_map(|attribute| facts.string(facts.named(attribute.operands().1, "name")?))
 }
 
 /// The function of `books = field(resolver=load)`, or of `add = AddBook.Field()`.

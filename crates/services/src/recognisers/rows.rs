@@ -29,11 +29,12 @@ fn row_class(
         return None;
     }
     let row = match write.row {
-        Row::Receiver => receiver,
+        Row::Receiver | Row::Item => receiver,
         Row::Argument => *facts.list(arguments).first()?,
         Row::Result => call,
     };
     let ty = ev.evaluate(file, row).value;
+    let ty = if matches!(write.row, Row::Item) { ev.element(file, ty) } else { ty };
     let mut parts = ev.parts(ty).into_iter().chain([ty]);
     let class = parts.find_map(|part| match ev.bound_of(part) {
         Resolved::Instance(class, _) | Resolved::Super(class) => Some(class),

@@ -15,6 +15,8 @@ pub(crate) struct Conventions {
     pub row_writes: Vec<RowWrite>,
     /// The libraries' interfaces for jobs, each with the method that is run.
     pub job_interfaces: Vec<(String, String)>,
+    /// The methods that hear events by their name alone, each with its framework.
+    pub listening_methods: BTreeMap<String, String>,
     /// Whether the language has channels.
     pub channels: bool,
     pub resources: Resources,
@@ -81,8 +83,8 @@ pub(crate) struct FileRoute {
 pub(crate) struct ProxyClient {
     pub framework: String,
     /// What the names of its packages start with.
-    pub package: String,
-    /// The functions and methods that return a client.
+    pub packages: Vec<String>,
+    /// The functions and methods that return a client, and its types.
     pub makers: Vec<String>,
     /// Those of them whose procedures are called with no verb after them.
     pub direct: Vec<String>,
@@ -147,6 +149,8 @@ pub(crate) struct RowWrite {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Row {
     Receiver,
+    /// Each item of the receiver.
+    Item,
     Argument,
     Result,
 }

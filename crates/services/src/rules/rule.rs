@@ -59,6 +59,7 @@ words! {
         Bean = "bean",
         /// It gives a value to every object of its framework in the service.
         Default = "default",
+        Patching = "patching",
     }
 }
 

@@ -28,13 +28,14 @@ fn key(protocol: Protocol, name: &str) -> (Protocol, &str, String) {
     }
 }
 
-/// Whether the field `outer` is named after the type that `route` resolves a field of, as
-/// `findBooks` is after `Book`.
+/// Whether the field `outer` ends with the name of the type that `route` resolves a field of, as
+/// `findBooks` does with `Book`.
 fn may_hold(outer: &str, route: &RouteDraft) -> bool {
     let Endpoint::Operation { name, .. } = &route.endpoint else { return false };
     let (held, ty) = (names::words(outer), names::words(parted(name).0));
     let stem = |word: &String| word.trim_end_matches(['s', 'e', 'i', 'y']).to_owned();
-    held.iter().map(stem).any(|word| ty.iter().map(stem).any(|it| it == word))
+    let [held, ty] = [held, ty].map(|words| words.iter().map(stem).collect::<Vec<_>>());
+    held.ends_with(&ty)
 }
 
 pub(super) fn link(topology: &Topology, drafts: &Drafts, matches: &mut Matches) {
