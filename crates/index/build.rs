@@ -9,9 +9,10 @@ use std::{fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-const WRITERS: [&str; 9] = [
+const WRITERS: [&str; 10] = [
     "../model/src",
     "../facts/src",
+    "../data/src",
     "../extract/src",
     "../link/src",
     "../topology/src",

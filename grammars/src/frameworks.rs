@@ -7,6 +7,7 @@ macro_rules! rule_files {
             include_str!(concat!("../", $language, "/routes.toml")),
             include_str!(concat!("../", $language, "/clients.toml")),
             include_str!(concat!("../", $language, "/messages.toml")),
+            include_str!(concat!("../", $language, "/guards.toml")),
             $(include_str!(concat!("../", $language, "/", $more, ".toml")),)*
         ]
     };
@@ -32,6 +33,18 @@ pub fn conventions(language: &str) -> &'static str {
         "java" => include_str!("../java/conventions.toml"),
         "go" => include_str!("../go/conventions.toml"),
         "rust" => include_str!("../rust/conventions.toml"),
+        _ => "",
+    }
+}
+
+/// The tables of a language's ORMs, and of its ways to read a setting.
+pub fn data(language: &str) -> &'static str {
+    match language {
+        "python" => include_str!("../python/data.toml"),
+        "typescript" | "javascript" => include_str!("../typescript/data.toml"),
+        "java" => include_str!("../java/data.toml"),
+        "go" => include_str!("../go/data.toml"),
+        "rust" => include_str!("../rust/data.toml"),
         _ => "",
     }
 }

@@ -146,7 +146,7 @@ pub fn classify(path: &str) -> FileClass {
 pub fn may_shape_the_graph(path: &str) -> bool {
     match classify(path) {
         FileClass::Source(_) | FileClass::Mixed(_) | FileClass::Config => true,
-        FileClass::Text => path.ends_with(".json"),
+        FileClass::Text => [".json", ".sql", ".prisma", ".xml"].iter().any(|it| path.ends_with(it)),
         FileClass::PathOnly => false,
     }
 }

@@ -179,6 +179,22 @@ impl FileFacts {
         })
     }
 
+    /// The value under `key` in a field's tag, which is kept as a string among its decorators.
+    pub fn tag(&self, field: DeclId, key: &str) -> Option<&str> {
+        let tag = self.string(*self.list(self.decl(field).decorators).first()?)?;
+        let pieces: Vec<_> = tag.split('"').collect();
+        let is_it = |pair: &&[&str; 2]| pair[0].trim().strip_suffix(':') == Some(key);
+        pieces.as_chunks().0.iter().find(is_it).map(|pair| pair[1])
+    }
+
+    /// The expressions that are written in a function, those of its lambdas included.
+    pub fn exprs_in(&self, function: DeclId) -> impl Iterator<Item = ExprId> + use<> {
+        let own = |&(_, owner): &(ExprId, DeclId)| owner == function;
+        let start_of = |at: usize| self.owners.get(at).map_or(self.exprs.len() as u32, |it| it.0.0);
+        let (first, last) = (self.owners.iter().position(own), self.owners.iter().rposition(own));
+        first.zip(last).map_or(0..0, |(first, last)| start_of(first)..start_of(last + 1)).map(ExprId)
+    }
+
     /// The expression's line.
     #[inline]
     pub fn line(&self, id: ExprId) -> u32 {

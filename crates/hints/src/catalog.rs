@@ -44,6 +44,9 @@ pub static CATALOG: &[Template] = {
         row(L, "uses-remarks", FollowUp, "comments too", Answered("`uses`, where comments or documents have the name", "`search` with `exact`", rest::remarks)),
         row(L, "uses-to-impact", FollowUp, "all dependents", Answered("`uses` in several files", "`impact` of the subject", rest::impact_of_used)),
         row(L, "several-callers", FollowUp, "first one's callers", Answered("`describe` of several, with callers", "`callers` of the first that has any", rest::callers_of_first)),
+        row(L, "data-dependents", Rest, "all dependents", Answered("`describe` a table or a setting that code touches", "`impact` of it", rest::dependents_of_data)),
+        row(L, "symbol-writes", FollowUp, "its tables", Follow(After::Describe, Out, &[Writes])),
+        row(L, "unread-queries", Doubt, "unread queries", Answered("an answer about tables, where some queries could not be read", "`find` them", rest::unread_queries)),
         row(L, "trace-lost", Doubt, "lost trail", Answered("`trace` that lost the trail", "`describe` the function in which it did", rest::lost_trail)),
         row(L, "trace-helpers", Fallback, "with helpers", Answered("`trace` with helpers folded", "the same, with a budget that holds them", rest::helpers)),
 

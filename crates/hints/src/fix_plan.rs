@@ -69,6 +69,8 @@ struct Sides {
     nearest: Option<String>,
     /// What the subject was linked to before a change.
     had: Option<String>,
+    /// The field of a body that they disagree about.
+    field: String,
 }
 
 impl Sides {
@@ -81,12 +83,13 @@ impl Sides {
             service: subject.service.as_deref().map_or("this repository".to_owned(), quoted),
             other_service: other.map_or("this repository".to_owned(), |name| quoted(name)),
             nearest: nearest.map(|node| quoted(title(node))),
+            field: quoted(finding.field.as_deref().unwrap_or_default()),
             had: finding.had.first().map(|place| quoted(title(&place.node))),
         }
     }
 
     fn diagnosis(&self, kind: DriftKind) -> String {
-        let Self { value, service, other_service: other, nearest, had } = self;
+        let Self { value, service, other_service: other, nearest, had, field } = self;
         let [nearest, had] = [nearest, had].map(|it| it.as_deref().unwrap_or("something else"));
         match kind {
             DriftKind::OtherRoute => {
@@ -95,6 +98,9 @@ impl Sides {
             DriftKind::NoSymbol => {
                 format!("{value} still uses {had}, which this change takes from it")
             }
+            DriftKind::UnsetSetting => format!("{service} requires {value}, and nothing in the repository sets it"),
+            DriftKind::FieldNotSent => format!("{service} sends {value} without {field}, which {other} requires"),
+            DriftKind::FieldNotReturned => format!("{service} uses {field}, which {nearest} does not return"),
             DriftKind::WrongVerb => {
                 format!("{service} sends {value}, and {other} serves that path with another verb")
             }
@@ -113,7 +119,7 @@ impl Sides {
 
     /// How to widen the receiver, and how to narrow the sender.
     fn fixes(&self, kind: DriftKind) -> (String, String) {
-        let Self { value, other_service: other, nearest, had, .. } = self;
+        let Self { value, other_service: other, nearest, had, field, .. } = self;
         let serve = match had {
             Some(had) if kind == DriftKind::NoSymbol => format!("restore {had}"),
             _ => format!("serve {value} in {other}"),
@@ -124,6 +130,9 @@ impl Sides {
         };
         match kind {
             DriftKind::WrongVerb | DriftKind::NearMiss => (serve, or("send", "remove the request")),
+            DriftKind::UnsetSetting => (format!("give {value} a default"), "set it where the service is deployed".to_owned()),
+            DriftKind::FieldNotSent => (format!("make {field} optional"), format!("send {field}")),
+            DriftKind::FieldNotReturned => (format!("return {field}"), "use a field that it returns".to_owned()),
             DriftKind::NoSymbol => (serve, or("use", "remove the use")),
             DriftKind::NoListener => {
                 (format!("listen for {value}"), or("publish", "stop publishing"))
@@ -141,6 +150,8 @@ fn locate(finding: &Finding, sides: &Sides) -> String {
     let (this, other, has) = match finding.kind {
         DriftKind::NoProducer => ("receiver", "sender", "publishes"),
         DriftKind::NoSymbol => ("use", "symbol", "is now"),
+        DriftKind::UnsetSetting => ("read", "setting", "is"),
+        DriftKind::FieldNotReturned => ("use", "receiver", "is"),
         _ => ("sender", "receiver", "accepts"),
     };
     let places = std::iter::once(&finding.subject).chain(&finding.duplicates);

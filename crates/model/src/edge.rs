@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::{NodeId, NodeKind};
 
 words! {
-    /// What an edge means. [`EDGE_SCHEMA`] describes each.
+    /// What an edge means. Its [rule](Self::rule) describes each.
+    #[non_exhaustive]
     EdgeType {
         Declares = "DECLARES",
         Imports = "IMPORTS",
@@ -20,13 +21,23 @@ words! {
         DeclaresProducer = "DECLARES_PRODUCER",
         HttpCalls = "HTTP_CALLS",
         AsyncCalls = "ASYNC_CALLS",
+        Reads = "READS",
+        Writes = "WRITES",
     }
 }
 
 impl EdgeType {
-    /// This type's row of [`EDGE_SCHEMA`].
+    /// This type's row of [`EDGE_SCHEMA`] or [`DATA_EDGE_SCHEMA`].
     pub const fn rule(self) -> &'static EdgeRule {
-        &EDGE_SCHEMA[self as usize]
+        match (self as usize).checked_sub(EDGE_SCHEMA.len()) {
+            Some(later) => &DATA_EDGE_SCHEMA[later],
+            None => &EDGE_SCHEMA[self as usize],
+        }
+    }
+
+    /// Whether an edge of this type can reach a node of this kind.
+    pub fn can_reach(self, kind: NodeKind) -> bool {
+        kind == self.rule().to || (self, kind) == (Self::Reads, NodeKind::Setting)
     }
 }
 
@@ -45,14 +56,15 @@ pub struct EdgeRule {
     pub meaning: &'static str,
 }
 
-/// Every type of edge, in the order of [`EdgeType`].
+const fn row(edge_type: EdgeType, from: NodeKind, to: NodeKind, reversed: Option<&'static str>, meaning: &'static str) -> EdgeRule {
+    EdgeRule { edge_type, from, to, reversed, meaning }
+}
+
+/// The edges between code, routes and senders, in the order of [`EdgeType`].
 #[rustfmt::skip]
 pub const EDGE_SCHEMA: [EdgeRule; 13] = {
     use EdgeType::*;
     use NodeKind::*;
-    const fn row(edge_type: EdgeType, from: NodeKind, to: NodeKind, reversed: Option<&'static str>, meaning: &'static str) -> EdgeRule {
-        EdgeRule { edge_type, from, to, reversed, meaning }
-    }
     [
         row(Declares, Symbol, Symbol, None, "a module, type or function to a symbol declared directly in it"),
         row(Imports, Symbol, Symbol, None, "a module to a module that it imports"),
@@ -70,6 +82,13 @@ pub const EDGE_SCHEMA: [EdgeRule; 13] = {
     ]
 };
 
+/// The edges to tables and settings. They stand apart because an array's length is part of its type.
+#[rustfmt::skip]
+pub const DATA_EDGE_SCHEMA: &[EdgeRule] = &[
+    row(EdgeType::Reads, NodeKind::Symbol, NodeKind::Table, None, "a symbol to a table that it queries, or to a setting that it reads"),
+    row(EdgeType::Writes, NodeKind::Symbol, NodeKind::Table, None, "a symbol to a table whose rows it adds, changes or deletes"),
+];
+
 words! {
     /// How far an edge can be trusted, from most to least.
     Confidence {
@@ -84,6 +103,7 @@ words! {
 
 words! {
     /// How an edge was found.
+    #[non_exhaustive]
     Strategy {
         /// Read off the syntax tree.
         Syntax = "syntax",
@@ -111,6 +131,8 @@ words! {
         Topic = "topic",
         /// Stated in `roadsign.toml`.
         Stated = "stated",
+        /// An ORM changes the rows that point at those which it deletes.
+        Cascade = "cascade",
     }
 }
 
@@ -137,7 +159,7 @@ mod tests {
 
     #[test]
     fn the_schema_has_each_type_in_its_place() {
-        let listed: Vec<_> = EDGE_SCHEMA.iter().map(|rule| rule.edge_type).collect();
+        let listed: Vec<_> = EdgeType::ALL.iter().map(|it| it.rule().edge_type).collect();
         assert_eq!(listed, EdgeType::ALL);
     }
 }

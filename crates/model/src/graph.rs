@@ -32,6 +32,7 @@ pub struct Unresolved {
 
 words! {
     /// Why a site got no edge.
+    #[non_exhaustive]
     UnresolvedReason {
         /// The receiver's type could not be worked out.
         UnknownReceiver = "unknown-receiver",
@@ -45,6 +46,8 @@ words! {
         DynamicCallee = "dynamic-callee",
         /// A relative import names a file that is not there.
         MissingModule = "missing-module",
+        /// It is a query whose table is known only at run time.
+        UnreadQuery = "unread-query",
     }
 }
 

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::NodeId;
+use crate::{Bodies, NodeId, Setting, Table};
 
 words! {
     /// What a node is.
+    #[non_exhaustive]
     NodeKind {
         Symbol = "symbol",
         /// An entry point: HTTP endpoint, gRPC method, listener or background task.
@@ -14,6 +15,10 @@ words! {
         Client = "client",
         /// One place that publishes a message or enqueues a task.
         Producer = "producer",
+        /// A database's table or collection.
+        Table = "table",
+        /// An environment variable or a configuration key.
+        Setting = "setting",
     }
 }
 
@@ -134,6 +139,7 @@ pub struct Node {
 
 /// What a node's kind adds to it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Detail {
     /// A symbol.
     Symbol(Symbol),
@@ -141,6 +147,10 @@ pub enum Detail {
     Route(Box<Route>),
     /// A client or a producer: the id says which.
     Sender(Box<Sender>),
+    /// A table.
+    Table(Box<Table>),
+    /// A setting.
+    Setting(Box<Setting>),
 }
 
 /// A declaration. Its signature, doc and source are read from the file by line, never stored.
@@ -178,6 +188,10 @@ pub struct Route {
     pub topic: Option<String>,
     /// The concrete types that its handler is built with. Dispatch below it follows these alone.
     pub built_with: Vec<NodeId>,
+    /// The names of what stands in front of it, the outermost first, if they could be worked out.
+    pub guards: Option<Vec<String>>,
+    /// What it takes and returns.
+    pub bodies: Bodies,
 }
 
 /// A client or a producer.
@@ -199,4 +213,6 @@ pub struct Sender {
     pub target_service: Option<String>,
     /// Why it has no edge to a route.
     pub unlinked: Option<Unlinked>,
+    /// What it sends, and what it takes the response to be.
+    pub bodies: Bodies,
 }

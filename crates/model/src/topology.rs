@@ -51,6 +51,12 @@ words! {
         OtherRoute = "other-route",
         /// A change takes away a symbol that is still used.
         NoSymbol = "no-symbol",
+        /// A setting is required, and nothing in the repository sets it.
+        UnsetSetting = "unset-setting",
+        /// A route requires a field that its sender does not send.
+        FieldNotSent = "field-not-sent",
+        /// A sender reads a field that its route does not return.
+        FieldNotReturned = "field-not-returned",
     }
 }
 

@@ -78,6 +78,8 @@ fn describe(graph: &Graph, call: &Call, node: &Node) -> (Description, u32) {
         members,
         edge_summary: edge_summary(graph, node),
         related: related(graph, node),
+        request: node.bodies().and_then(|it| it.request.clone()),
+        response: node.bodies().and_then(|it| it.response.clone()),
         unresolved_calls: declaration
             .map_or(0, |_| graph.count_unresolved_named(&node.name) as u32),
     };
@@ -158,6 +160,7 @@ fn rollup_roads(node: &Node) -> Roads {
         }
         NodeKind::Client => &[(Out, "HTTP_CALLS.EXPOSED_BY")],
         NodeKind::Producer => &[(Out, "ASYNC_CALLS.EXPOSED_BY")],
+        _ => &[],
     }
 }
 
@@ -169,6 +172,7 @@ fn related(graph: &Graph, node: &Node) -> Vec<Neighbor> {
         NodeKind::Route => &[(In, "EXPOSES"), (In, "HTTP_CALLS"), (In, "ASYNC_CALLS")],
         NodeKind::Client => &[(In, "DECLARES_CLIENT"), (Out, "HTTP_CALLS.EXPOSED_BY")],
         NodeKind::Producer => &[(In, "DECLARES_PRODUCER"), (Out, "ASYNC_CALLS.EXPOSED_BY")],
+        _ => &[(In, "WRITES"), (In, "READS")],
     };
     let arrivals = roads(nearest).flat_map(|(direction, road)| {
         let mut arrivals = walk::follow(graph, node.id, direction, &road);

@@ -107,6 +107,8 @@ impl<'a> Matcher<'a> {
         self.filter.iter().all(|(key, value)| match value {
             // `find` tests this last, on the few that are left, because it reads files.
             _ if key == FilterKey::Used => true,
+            // A route whose guards are not known passes neither as guarded nor as open.
+            FilterValue::Not(inner) if asks_for_guards(inner) && node.guards().flatten().is_none() => false,
             FilterValue::Flag(wanted) => self.flag(key, node) == Some(*wanted),
             FilterValue::AnyOf(patterns) => patterns.iter().any(|pattern| has(node, key, pattern)),
             _ => self.negated.as_ref().is_none_or(|negated| !negated.matches(node)),
@@ -117,7 +119,7 @@ impl<'a> Matcher<'a> {
         match (key, node.id.kind()) {
             (FilterKey::Test, _) => Some(node.test),
             (FilterKey::Generated, _) => Some(node.generated),
-            (_, NodeKind::Symbol) => None,
+            (_, NodeKind::Symbol | NodeKind::Table | NodeKind::Setting) => None,
             (_, NodeKind::Route) => Some(self.nodes.types_in(node.id).meets(LINKS)),
             _ => Some(self.nodes.types_out(node.id).meets(LINKS)),
         }
@@ -131,7 +133,7 @@ fn has(node: &Node, key: FilterKey, pattern: &str) -> bool {
     let sender = if let Detail::Sender(sender) = &node.detail { Some(sender) } else { None };
     let is = |value: Option<&str>| value.is_some_and(|value| fits(pattern, value));
     match key {
-        Name => is(Some(&node.name)),
+        Name => crate::data::names(node).any(|name| is(Some(name))),
         SymbolKind => is(symbol.map(|symbol| symbol.kind.as_str())),
         Role => is(symbol.and_then(|symbol| symbol.role).map(|role| role.as_str())),
         Annotation => symbol.is_some_and(|symbol| {
@@ -145,8 +147,17 @@ fn has(node: &Node, key: FilterKey, pattern: &str) -> bool {
         Topic => is(address.and_then(|address| address.topic)),
         TargetService => is(sender.and_then(|sender| sender.target_service.as_deref())),
         Reason => is(sender.and_then(|sender| sender.unlinked).map(|reason| reason.as_str())),
+        Guard => node.guards().flatten().is_some_and(|all| all.iter().any(|it| has_parts(it, pattern))),
         _ => true,
     }
+}
+
+/// Whether a filter has a condition on guards, in its `not` too.
+pub fn asks_for_guards(filter: &Filter) -> bool {
+    filter.iter().any(|(key, value)| match value {
+        FilterValue::Not(inner) => asks_for_guards(inner),
+        _ => key == FilterKey::Guard,
+    })
 }
 
 /// Whether text fits a pattern in any letter case, where `*` stands for any text.

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use roadsign_model::mentions::Omission;
 use roadsign_model::{
-    Body, Detail, FindKind, Gap, Gaps, NodeKind, NodeRef, Payload, Query, ScopeKind, SenderShare,
-    Unlinked,
+    Body, Detail, FilterKey, FindKind, Gap, Gaps, NodeKind, NodeRef, Payload, Query, ScopeKind, SenderShare,
+    UNREAD_QUERY, Unlinked,
 };
 use roadsign_store::Incomplete;
 
-use crate::filter::Matcher;
-use crate::graph::Nodes;
+use crate::filter::{Matcher, asks_for_guards};
+use crate::graph::{NodeExt, Nodes};
 
 /// The gaps in the files that pass a test. A library that only tests use leaves none.
 pub fn within(nodes: Nodes, keeps: impl Fn(&Incomplete, &Omission) -> bool) -> Gaps {
@@ -58,6 +58,29 @@ pub fn senders(nodes: Nodes, keeps: impl Fn(&roadsign_model::Node) -> bool) -> S
 
 /// The gaps that bear on an answer, if any does.
 pub fn of(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
+    let mut gaps = unread_code(nodes, payload).unwrap_or_default();
+    let has_table = |all: &[NodeRef]| all.iter().any(|it| it.kind == NodeKind::Table);
+    let is_about_tables = match (&payload.body, &payload.call.query) {
+        (_, Query::Find { kind, filter }) if asks_for_guards(filter) && *kind == FindKind::Route => {
+            let others = Matcher::new(nodes, &payload.call, filter).ok()?;
+            let others = others.without(FilterKey::Guard).without(FilterKey::Not);
+            let routes = nodes.nodes_of_kind(NodeKind::Route).into_iter();
+            gaps.routes_with_unknown_guards = routes.filter(|it| it.guards() == Some(None) && others.matches(it)).count() as u32;
+            false
+        }
+        (_, Query::Find { kind, .. }) => *kind == FindKind::Table,
+        (Body::Impact(impact), _) => has_table(&impact.subjects),
+        (Body::Neighbors(answer), _) => has_table(&answer.origins),
+        (Body::Uses(uses), _) => has_table(&uses.subjects),
+        _ => false,
+    };
+    if is_about_tables {
+        gaps.unread_queries = nodes.count_unresolved_named(UNREAD_QUERY) as u32;
+    }
+    Some(gaps).filter(|gaps| *gaps != Gaps::default())
+}
+
+fn unread_code(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
     let is_in = |services: &[String], file: &Incomplete| {
         nodes.service_at(&file.path).is_none_or(|it| services.iter().any(|each| each == it))
     };
@@ -80,7 +103,8 @@ pub fn of(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
         (Body::Found(_), Query::Find { kind, filter }) => {
             let matcher = matching(filter)?;
             within(nodes, |file, omission| {
-                let bears = *kind != FindKind::Symbol || matches!(omission, Omission::Language(_));
+                let is_of_code = matches!(kind, FindKind::Symbol | FindKind::Table | FindKind::Setting);
+                let bears = !is_of_code || matches!(omission, Omission::Language(_));
                 bears && matcher.admits_path(&file.path)
             })
         }
@@ -115,9 +139,10 @@ pub fn of(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
         (Body::Neighbors(answer), _)
             if answer.origins.iter().any(|it| it.kind != NodeKind::Symbol) =>
         {
-            within(nodes, |_, _| true)
+            let is_data = answer.origins.iter().all(|it| crate::data::is_data(it.id));
+            within(nodes, |_, omission| !is_data || matches!(omission, Omission::Language(_)))
         }
         _ => return None,
     };
-    Some(gaps).filter(|gaps| *gaps != Gaps::default())
+    Some(gaps)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use roadsign_facts::Semantics;
 use roadsign_model::{
-    Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Named, Node, NodeId, NodeKind,
+    Bodies, Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Named, Node, NodeId, NodeKind,
     NodeRef, Place, Protocol, Symbol, SymbolKind, service_of,
 };
 use roadsign_store::{EdgeTypes, FileRecord, Snapshot};
@@ -19,6 +19,9 @@ use crate::text::Text;
 pub trait NodeExt {
     fn symbol(&self) -> Option<&Symbol>;
     fn address(&self) -> Option<Address<'_>>;
+    fn bodies(&self) -> Option<&Bodies>;
+    /// For a route that takes requests, its guards if they are known.
+    fn guards(&self) -> Option<Option<&[String]>>;
 
     fn is(&self, test: impl Fn(SymbolKind) -> bool) -> bool {
         self.symbol().is_some_and(|symbol| test(symbol.kind))
@@ -49,12 +52,25 @@ impl NodeExt for Node {
 
     fn address(&self) -> Option<Address<'_>> {
         let (protocol, framework, parts) = match &self.detail {
-            Detail::Symbol(_) => return None,
             Detail::Route(it) => (it.protocol, &it.framework, [&it.method, &it.path, &it.topic]),
             Detail::Sender(it) => (it.protocol, &it.framework, [&it.method, &it.path, &it.topic]),
+            _ => return None,
         };
         let [method, path, topic] = parts.map(Option::as_deref);
         Some(Address { protocol, framework, method, path, topic })
+    }
+
+    fn bodies(&self) -> Option<&Bodies> {
+        match &self.detail {
+            Detail::Route(route) => Some(&route.bodies),
+            Detail::Sender(sender) => Some(&sender.bodies),
+            _ => None,
+        }
+    }
+
+    fn guards(&self) -> Option<Option<&[String]>> {
+        let Detail::Route(route) = &self.detail else { return None };
+        route.topic.is_none().then_some(route.guards.as_deref())
     }
 }
 
@@ -158,7 +174,15 @@ impl<'a> Nodes<'a> {
         let (symbol, address) = (node.symbol(), node.address());
         let address = address.as_ref();
         let sender = if let Detail::Sender(sender) = &node.detail { Some(sender) } else { None };
+        let table = if let Detail::Table(table) = &node.detail { Some(table) } else { None };
+        let place = |&(file, line): &(FileKey, u32)| format!("{}:{line}", self.path(file));
+        let set_at = crate::data::declarations(node).iter().map(place);
         NodeRef {
+            guards: node.guards().flatten().map(<[String]>::to_vec),
+            guards_unknown: node.guards() == Some(None),
+            database: table.and_then(|table| table.database.clone()),
+            models: table.map(|table| table.models.clone()).unwrap_or_default(),
+            set_at: (node.id.kind() == NodeKind::Setting).then(|| set_at.collect()),
             label: self.label(node),
             end_line: node.end_line,
             edges: EdgeSets {

@@ -9,6 +9,7 @@
 mod change;
 mod check;
 mod coverage;
+mod data;
 mod describe;
 mod dispatch;
 mod export;

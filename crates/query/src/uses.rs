@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, Direction, EdgeType, FileKey, Filter, Node, NodeId, NodeKind, Payload, SymbolKind,
+    Body, Call, Direction, EdgeType, FileKey, Filter, Node, NodeId, NodeKind, Payload, Strategy, SymbolKind,
     Use, UseKind, Uses,
 };
 use rustc_hash::FxHashSet;
@@ -13,7 +13,7 @@ use crate::graph::{Graph, NodeExt, is_module};
 use crate::possible::{self, Findings, Purpose, Search};
 use crate::resolve::Subject;
 use crate::walk::{INHERITS, SENDS, closure};
-use crate::{Outcome, dispatch, occurrences, page, resolve};
+use crate::{Outcome, data, dispatch, occurrences, page, resolve};
 
 type Line = (FileKey, u32, UseKind);
 
@@ -32,7 +32,11 @@ pub fn answer(graph: &Graph, call: &Call, name: &str, filter: &Filter) -> Outcom
     let mut lines: Vec<_> =
         family.iter().flat_map(|node| lines_of(graph, node, &subjects)).collect();
     lines.retain(|line| graph.file(line.0).is_some_and(|file| matcher.may_hold(&file)));
-    let findings = search(lines.iter().map(|line| (line.0, line.1)).collect()).for_symbols(&family);
+    let search = search(lines.iter().map(|line| (line.0, line.1)).collect());
+    let findings = match subjects.first().filter(|it| data::is_data(it.id)) {
+        Some(data) => search.for_word(&data.name),
+        None => search.for_symbols(&family),
+    };
     lines.extend(&findings.certain);
     Ok(page_of(graph, call, &subjects, lines, &findings))
 }
@@ -40,8 +44,15 @@ pub fn answer(graph: &Graph, call: &Call, name: &str, filter: &Filter) -> Outcom
 /// What a name stands for. A method and its overrides are renamed together, so they are one.
 fn subject(graph: &Graph, call: &Call, name: &str) -> Outcome<Subject> {
     let nodes = resolve::lookup(graph, name);
+    // A constant that is named after the setting which it holds is one with that.
+    let settings = data::named(**graph, name).into_iter().filter(|it| it.id.kind() == NodeKind::Setting);
+    let settings: Vec<_> = settings.collect();
+    if !settings.is_empty() && nodes.iter().all(|it| it.is(|kind| kind == SymbolKind::Constant)) {
+        let constants = nodes.into_iter().filter(|it| it.name == name);
+        return Ok(Subject::Nodes(settings.into_iter().chain(constants).collect()));
+    }
     // Names are looked up in any letter case, but `MAIL_HOST` is not the field `mail_host`.
-    let is_respelled = |node: &Arc<Node>| node.name != name && node.name.eq_ignore_ascii_case(name);
+    let is_respelled = |node: &Arc<Node>| node.symbol().is_some() && node.name != name && node.name.eq_ignore_ascii_case(name);
     if nodes.iter().all(is_respelled) && resolve::is_written(graph, name) {
         return Ok(Subject::Word(name.to_owned()));
     }
@@ -98,6 +109,11 @@ fn lines_of(graph: &Graph, node: &Node, subjects: &[Arc<Node>]) -> Vec<Line> {
         if overrides { UseKind::Override } else { UseKind::Declaration },
     );
     let line = |kind| move |edge: roadsign_model::Edge| (edge.from.file(), edge.line, kind);
+    if data::is_data(node.id) {
+        let declared = data::declarations(node).iter().map(|it| (it.0, it.1, UseKind::Declaration));
+        let written = incoming(&data::TOUCHES).filter(|edge| edge.strategy != Strategy::Cascade);
+        return declared.chain(written.map(line(UseKind::Reference))).collect();
+    }
     if node.id.kind() != NodeKind::Symbol {
         return incoming(&SENDS).map(line(UseKind::Call)).chain([own]).collect();
     }

@@ -90,6 +90,8 @@ fn dot(output: &mut dyn Write, record: &Record) -> io::Result<()> {
                 NodeKind::Symbol => "box",
                 NodeKind::Route => "hexagon",
                 NodeKind::Client | NodeKind::Producer => "cds",
+                NodeKind::Table => "cylinder",
+                _ => "note",
             };
             write!(output, "  \"{}\" [shape={shape}", node.id)?;
         }

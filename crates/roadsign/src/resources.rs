@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use roadsign_hints::{GUIDE_URI, catalog_table, sanitise};
 use roadsign_model::{
-    Body, Call, EDGE_SCHEMA, ErrorCode, Failure, Lines, Payload, Query, Resource, nearest_word,
+    Body, Call, EdgeType, ErrorCode, Failure, Lines, Payload, Query, Resource, nearest_word,
 };
 
 use crate::Error;
@@ -54,7 +54,7 @@ pub static RESOURCES: [BuiltIn; 3] = [
 
 fn edge_table() -> String {
     let mut table = "| edge | from | to | backwards | joins |\n|---|---|---|---|---|\n".to_owned();
-    for rule in &EDGE_SCHEMA {
+    for rule in EdgeType::ALL.iter().map(|it| it.rule()) {
         let backwards = rule.reversed.map(|name| format!("`{name}`")).unwrap_or_default();
         let (edge, from, to, meaning) = (rule.edge_type, rule.from, rule.to, rule.meaning);
         let _ = writeln!(table, "| `{edge}` | {from} | {to} | {backwards} | {meaning} |");

@@ -1,14 +1,17 @@
 //! What the code says, place by place, before routers are put together and anything is matched.
 
 use roadsign_facts::DeclId;
-use roadsign_model::{FileKey, NodeId, words};
+use roadsign_model::{Bodies, FileKey, NodeId, words};
 use roadsign_topology::{BindingDraft, Endpoint, ProxyDraft, Target};
 use serde::{Deserialize, Serialize};
+
+use crate::rules::conventions::Order;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Finding {
     Route(Route),
     Mount(Mount),
+    Guard(Guard),
     ServicePrefix(ServicePrefix),
     Patching(Patching),
     Entry(EntryPoint),
@@ -24,6 +27,7 @@ impl Finding {
         match self {
             Self::Route(Route { place, .. })
             | Self::Mount(Mount { place, .. })
+            | Self::Guard(Guard { place, .. })
             | Self::ServicePrefix(ServicePrefix { place, .. })
             | Self::Patching(Patching { place, .. })
             | Self::Entry(EntryPoint { place, .. })
@@ -41,6 +45,7 @@ impl Finding {
             }
             Self::Event(event) => event.handler(),
             Self::Mount(_)
+            | Self::Guard(_)
             | Self::ServicePrefix(_)
             | Self::Patching(_)
             | Self::Sender(_)
@@ -108,6 +113,57 @@ pub(crate) struct Route {
     pub ignores_case: bool,
     /// The concrete types that its handler is built with.
     pub built_with: Vec<NodeId>,
+    pub front: Front,
+    pub bodies: Bodies,
+}
+
+/// What a route's own place says of its guards.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Front {
+    pub passages: Vec<Passage>,
+    /// Those of its handler. With none, its guards are not known.
+    pub own: Option<Vec<String>>,
+}
+
+/// A call, a group or a router that a request passes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Passage {
+    /// A hash of what made it.
+    pub object: u64,
+    /// Where the next inner one is added to it, and where the function that does so is called.
+    pub joined_at: Vec<Position>,
+}
+
+/// What orders the statements of one function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Position {
+    pub file: FileKey,
+    pub owner: DeclId,
+    pub order: u32,
+}
+
+/// Middleware, and what it stands in front of.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Guard {
+    pub place: Place,
+    pub at: Position,
+    pub framework: String,
+    pub scope: Scope,
+    /// The verb and the paths that it is limited to, if it is.
+    pub method: Option<String>,
+    pub paths: Vec<String>,
+    /// `None` where they could not be worked out.
+    pub names: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Scope {
+    /// The routes that pass the object with this hash.
+    Object(u64, Order),
+    /// All of its framework's routes in its service.
+    Service,
+    /// Those of them that no earlier one of its kind fits.
+    FirstMatch,
 }
 
 /// What a route's address rests on.
@@ -135,6 +191,7 @@ pub(crate) struct Mount {
     pub replaces: bool,
     /// `None` for a library's router, or one that could not be worked out.
     pub child: Option<Router>,
+    pub passages: Vec<Passage>,
 }
 
 /// A prefix of every route that one framework has in one service.
@@ -170,6 +227,7 @@ pub(crate) struct Sender {
     pub framework: String,
     pub target: Target,
     pub basis: Basis,
+    pub bodies: Bodies,
 }
 
 /// Why a place is taken to send.

@@ -62,6 +62,7 @@ roadsign_model::words! {
         ReportReads = "report_reads",
         ReportSettings = "report_settings",
         Overlays = "overlays",
+        DataNotes = "data_notes",
         Global = "global",
     }
 }

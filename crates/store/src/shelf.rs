@@ -39,6 +39,8 @@ pub enum Shelf {
     ReportReads,
     /// The settings that each report asked for.
     ReportSettings,
+    /// What each file says of tables and settings.
+    DataNotes,
     /// What the global phase added to each file, and the file's graph without that.
     Overlays,
     /// What the global phase keeps that belongs to no one file.
@@ -63,6 +65,7 @@ impl Shelf {
             Self::Reports => Table::Reports,
             Self::ReportReads => Table::ReportReads,
             Self::ReportSettings => Table::ReportSettings,
+            Self::DataNotes => Table::DataNotes,
             Self::Overlays => Table::Overlays,
             Self::Global => Table::Global,
         }

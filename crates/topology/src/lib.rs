@@ -6,6 +6,7 @@
 //! Invariant: nothing here reads a file or knows a programming language.
 
 mod configs;
+mod databases;
 mod deployment;
 mod draft;
 mod gateway;

@@ -156,6 +156,8 @@ impl Lowering<'_, Go> {
             let name = self.label(&name);
             let field = self.open(DeclKind::Field, flags, name, &node);
             self.bind(field);
+            let tag = Some(node.last()).filter(|it| it.is(Kind::RawString) || it.is(Kind::String));
+            self.current().decorators = self.list_of(tag.into_iter());
             let ty = *shared.get_or_insert_with(|| self.lower(ty));
             self.close_with(ty, ExprId::NONE);
         }

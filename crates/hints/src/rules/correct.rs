@@ -48,6 +48,8 @@ pub(crate) fn surroundings(payload: &Payload) -> Option<Vec<Call>> {
         Body::Trace(trace) => Some(&trace.from),
         _ => None,
     }?;
+    // A template, or a file that only declares tables, may have no outline.
+    origin.language?;
     let module = roadsign_model::NodeId::module(origin.id.file()).to_string();
     Some([&origin.file, &module].map(|scope| overview(Some(scope))).to_vec())
 }

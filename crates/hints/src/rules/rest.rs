@@ -1,8 +1,8 @@
 //! What to call for what an answer left out, and where to go on from a dead end.
 
 use roadsign_model::{
-    Body, Call, Change, DEFAULT_BUDGET, Direction, EdgeType, Filter, NodeKind, NodeRef, Payload,
-    Query, ResolveStatus, SymbolKind,
+    Body, Call, Change, DEFAULT_BUDGET, Direction, EdgeType, Filter, FilterKey, FindKind, NodeKind, NodeRef, Payload,
+    Query, ResolveStatus, SymbolKind, UnresolvedReason,
 };
 
 use super::{impact, read};
@@ -160,6 +160,19 @@ pub(crate) fn remarks(payload: &Payload) -> Option<Vec<Call>> {
         _ => subject.name.clone(),
     };
     Some(vec![Query::SearchExact { query, filter: Filter::default() }.into()])
+}
+
+/// The routes, jobs and services that a table or a setting bears on.
+pub(crate) fn dependents_of_data(payload: &Payload) -> Option<Vec<Call>> {
+    let Body::Description(described) = &payload.body else { return None };
+    let has = |edge| described.node.edges.has(Direction::In, edge);
+    (has(EdgeType::Reads) || has(EdgeType::Writes)).then(|| vec![impact([described.node.id])])
+}
+
+pub(crate) fn unread_queries(payload: &Payload) -> Option<Vec<Call>> {
+    payload.coverage.as_ref().filter(|gaps| gaps.unread_queries > 0)?;
+    let filter = Filter::default().with(FilterKey::Reason, UnresolvedReason::UnreadQuery.as_str());
+    Some(vec![Query::Find { kind: FindKind::Unresolved, filter }.into()])
 }
 
 /// What depends on a symbol that has uses.

@@ -19,6 +19,8 @@ pub struct Changes {
     /// The files whose summaries differ, or point into new facts.
     pub summaries: Vec<FileKey>,
     pub method_sets: bool,
+    /// The files whose notes on tables and settings differ.
+    pub noted: Vec<FileKey>,
 }
 
 impl Changes {
@@ -28,6 +30,7 @@ impl Changes {
         self.keys.extend(more.keys);
         self.relinked.extend(more.relinked);
         self.summaries.extend(more.summaries);
+        self.noted.extend(more.noted);
         self.method_sets |= more.method_sets;
         self
     }

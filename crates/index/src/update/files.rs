@@ -1,8 +1,9 @@
 //! Reads the changed files in parallel: each becomes a record, chunks, and facts or settings.
 
 use rayon::prelude::*;
+use roadsign_data::Notes;
 use roadsign_extract::{
-    Dialect, Extractor, FileClass, classify, config, is_minified, unread_language,
+    Dialect, Extractor, FileClass, classify, config, is_minified, may_shape_the_graph, unread_language,
 };
 use roadsign_facts::FileFacts;
 use roadsign_link::{changed_keys, is_generated_path, is_test_path};
@@ -71,7 +72,7 @@ impl Outcome {
     }
 
     pub fn touches_graph(&self) -> bool {
-        self.new_to_project || self.record.is_some()
+        self.new_to_project || self.record.is_some() || !self.changes.noted.is_empty()
     }
 }
 
@@ -80,6 +81,8 @@ impl Outcome {
 struct Findings {
     facts: Option<Box<FileFacts>>,
     parsed: Option<Parsed>,
+    /// What a file that is no source says of tables and settings.
+    notes: Notes,
 }
 
 impl Update<'_> {
@@ -88,6 +91,7 @@ impl Update<'_> {
             let mut outcome = Outcome::new(task, None);
             self.compare(task, &mut outcome, Findings::default())?;
             self.transaction.remove_file(task.key)?;
+            self.transaction.shelves().remove(Shelf::Overlays, task.key.0.into())?;
             Ok(outcome)
         };
         tasks.par_iter().map(remove).collect()
@@ -186,6 +190,13 @@ impl Update<'_> {
             }
             FileClass::PathOnly => {}
         }
+        if findings.facts.is_none() && may_shape_the_graph(&record.path) {
+            let config = match &findings.parsed {
+                Some(Parsed::Config(config)) => Some(config),
+                _ => None,
+            };
+            findings.notes = roadsign_data::of_text(&record.path, &text, config);
+        }
         let lines = chunking::Lines::of(&text);
         (record.lines, record.bytes) = (lines.count(), text.len() as u32);
         let chunks = match &findings.facts {
@@ -235,6 +246,9 @@ impl Update<'_> {
             old_facts.as_ref().map(|it| (it.language, it.header.package.as_str().into()));
         if old_facts.is_some() && new.facts.is_none() {
             outcome.changes = self.unlink(task.key)?;
+        }
+        if new.facts.is_none() && self.replace_notes(task.key, &new.notes)? {
+            outcome.changes.noted.push(task.key);
         }
         let (before, after) = (old_facts.as_ref(), new.facts.as_deref());
         if !self.is_first() && before.or(after).is_some() {

@@ -85,8 +85,9 @@ impl Update<'_> {
         let mut evaluator = Evaluator::new(facts.layout, facts);
         let mut report = |message| record.problems.push(Problem { line: None, message });
         let linked = guarded(|| link_file(&mut evaluator, file, &[])).map_err(&mut report);
-        let summary = guarded(|| summarise(&mut evaluator, file, self.rules)).map_err(report);
-        let Linked { fragment, method_sets, mentions, mut libraries } = linked.unwrap_or_default();
+        let summary = guarded(|| summarise(&mut evaluator, file, self.rules)).map_err(&mut report);
+        let Linked { mut fragment, method_sets, mentions, mut libraries } = linked.unwrap_or_default();
+        let notes = guarded(|| roadsign_data::of_source(&mut evaluator, file, &mut fragment)).map_err(report);
         libraries.retain(|it| !self.rules.cover(facts.layout.file(file).language, it));
         record.omissions = libraries.into_iter().map(Omission::Library).collect();
         record.problems.extend(evaluator.problem());
@@ -97,6 +98,7 @@ impl Update<'_> {
         let mut changes = self.hand_over(key, &fragment, &summary, &method_sets)?;
         changes.summaries.extend((is_edited && !summary.is_empty()).then_some(key));
         changes.relinked.push(key);
+        changes.noted.extend(self.replace_notes(key, &notes.unwrap_or_default())?.then_some(key));
         save_reads(self.transaction.shelves(), Shelf::LinkReads, key, &evaluator.into_reads())?;
         self.transaction.put_graph(key, &fragment)?;
         self.transaction.put_mentions(key, &mentions)?;
@@ -155,7 +157,7 @@ fn count_calls(fragment: &Fragment) -> CallCounts {
     let mut counts = CallCounts { resolved, unresolved: 0, external: fragment.external_calls };
     for site in &fragment.unresolved {
         match site.reason {
-            UnresolvedReason::MissingModule => {}
+            UnresolvedReason::MissingModule | UnresolvedReason::UnreadQuery => {}
             UnresolvedReason::LibraryResult => counts.external += 1,
             _ => counts.unresolved += 1,
         }

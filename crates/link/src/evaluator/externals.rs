@@ -52,6 +52,15 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The types that a generic type is given. Of the repository's own, each follows its parameter.
+    pub fn type_arguments(&self, value: Value) -> Vec<Value> {
+        match value {
+            Value::External(_, list) => self.arena.slice(list).to_vec(),
+            Value::Instance(_, pairs) => self.arena.slice(pairs).iter().skip(1).step_by(2).copied().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The first name of something external: its package, or the start of it.
     pub fn external_root(&self, value: Value) -> Option<&'a str> {
         let Value::External(path, _) = value else { return None };

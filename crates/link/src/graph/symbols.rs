@@ -195,6 +195,7 @@ impl Linker<'_, '_> {
                 annotations: facts
                     .list(decl.decorators)
                     .iter()
+                    .filter(|&&it| facts.string(it).is_none())
                     .map(|&it| written_name(facts, it))
                     .collect(),
             }),

@@ -120,7 +120,8 @@ impl EdgePath {
     pub fn leads_to(&self, start: NodeKind, direction: Direction) -> Option<NodeKind> {
         self.0.iter().try_fold(start, |kind, step| {
             let (from, to) = step.ends(direction);
-            (from == kind).then_some(to)
+            let is_back = step.heading(direction) == Direction::In;
+            (from == kind || is_back && step.edge_type.can_reach(kind)).then_some(to)
         })
     }
 }

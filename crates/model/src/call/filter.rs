@@ -33,6 +33,7 @@ words! {
         Generated = "generated",
         Used = "used",
         Not = "not",
+        Guard = "guard",
     }
 }
 
@@ -78,6 +79,7 @@ impl FilterKey {
             Self::Used => {
                 "whether a symbol has a use, certain or possible, or a framework calls it"
             }
+            Self::Guard => "a name among a route's guards; `*` stands for any text",
             Self::Not => "a filter: it keeps what that one drops",
         }
     }

@@ -33,6 +33,7 @@ const USUAL_BYTES: usize = 2500;
 
 words! {
     /// What `find` lists.
+    #[non_exhaustive]
     FindKind {
         Symbol = "symbol",
         Route = "route",
@@ -40,6 +41,8 @@ words! {
         Producer = "producer",
         /// Calls and imports that got no edge.
         Unresolved = "unresolved",
+        Table = "table",
+        Setting = "setting",
     }
 }
 
@@ -52,7 +55,7 @@ impl FindKind {
 
 impl From<NodeKind> for FindKind {
     fn from(kind: NodeKind) -> Self {
-        Self::ALL[kind as usize]
+        Self::parse(kind.as_str()).unwrap_or(Self::Symbol)
     }
 }
 

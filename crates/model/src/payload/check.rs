@@ -56,6 +56,9 @@ pub struct Finding {
     /// What the subject was linked to before the diff, where that was then.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub had: Vec<Place>,
+    /// The field of a body that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     /// The call that reports this finding for as long as it stands.
     pub verify: Call,
     /// Where exactly the subject is.

@@ -34,6 +34,12 @@ pub struct Description {
     /// The first few nodes at its other ends: handlers, senders, routes and what it overrides.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<Neighbor>,
+    /// The fields of the request's body and of the response's, as far as this side shows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<crate::Fields>,
+    /// See `request`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<crate::Fields>,
     /// How many call sites with this symbol's name stayed unresolved, and so may be callers.
     pub unresolved_calls: u32,
 }

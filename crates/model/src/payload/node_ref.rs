@@ -99,6 +99,21 @@ pub struct NodeRef {
     /// Why a sender reaches no route.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unlinked: Option<Unlinked>,
+    /// What stands in front of a route, the outermost first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guards: Option<Vec<String>>,
+    /// Whether it is a route that takes requests, and its guards could not be worked out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub guards_unknown: bool,
+    /// The database that a table is in, where the deployment says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub database: Option<String>,
+    /// What code calls a table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<String>,
+    /// Where a setting is set, each as `file:line`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_at: Option<Vec<String>>,
     /// Whether it is test code.
     #[serde(skip_serializing_if = "is_default")]
     pub test: bool,
@@ -134,6 +149,11 @@ impl NodeRef {
             target_service: None,
             sent_by: None,
             unlinked: None,
+            guards: None,
+            guards_unknown: false,
+            database: None,
+            models: Vec::new(),
+            set_at: None,
             test: false,
             generated: false,
         }

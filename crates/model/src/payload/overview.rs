@@ -43,6 +43,7 @@ pub struct Overview {
 /// One line of a map.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "section", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Entry {
     /// A service.
     Service(ServiceSummary),
@@ -59,6 +60,16 @@ pub enum Entry {
         node: Box<NodeRef>,
         /// How many times it is used.
         uses: u32,
+    },
+    /// A table that several services touch.
+    SharedTable {
+        /// The table.
+        #[serde(flatten)]
+        node: Box<NodeRef>,
+        /// The services that write it.
+        writers: Vec<String>,
+        /// Those that only read it.
+        readers: Vec<String>,
     },
     /// A node of the file that is outlined.
     Outline {

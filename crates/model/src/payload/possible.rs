@@ -92,6 +92,12 @@ pub struct Gaps {
     /// How many of the senders outside tests reach a route.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub senders: Option<SenderShare>,
+    /// How many queries name a table that is known only at run time.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub unread_queries: u32,
+    /// How many routes a filter on guards left out, because theirs could not be worked out.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub routes_with_unknown_guards: u32,
 }
 
 /// A language or a library, and where it is.

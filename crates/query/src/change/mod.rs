@@ -3,6 +3,7 @@
 //! Only links that the change took away or turned count. What was broken before is not its fault,
 //! and a change that alters no fact alters no link.
 
+mod bodies;
 mod listeners;
 mod moves;
 mod routes;
@@ -38,12 +39,19 @@ pub struct Breakage {
     pub had: Vec<Arc<Node>>,
     /// Whether it rests on no route being found, and not on one having been taken away.
     pub by_absence: bool,
+    /// The field of a body that it is about.
+    pub field: Option<String>,
 }
 
 impl Breakage {
+    pub fn new(kind: DriftKind, severity: Severity, subject: Arc<Node>) -> Self {
+        let (candidates, had) = Default::default();
+        Self { kind, severity, subject, candidates, had, by_absence: false, field: None }
+    }
+
     pub fn of(drift: &Drift, subject: Arc<Node>) -> Self {
         let Drift { kind, severity, candidates, .. } = drift.clone();
-        Self { kind, severity, subject, candidates, had: Vec::new(), by_absence: true }
+        Self { candidates, by_absence: true, ..Self::new(kind, severity, subject) }
     }
 }
 
@@ -102,6 +110,7 @@ impl Ends<'_> {
         let (mut broken, pairs) = senders::broken(self, &routes);
         broken.extend(listeners::broken(self, &routes, &pairs, &broken));
         broken.extend(uses::broken(self));
+        broken.extend(bodies::broken(self, &routes, &pairs));
         (broken, routes.gone())
     }
 

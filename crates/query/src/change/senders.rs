@@ -131,7 +131,7 @@ impl Judge<'_> {
     }
 
     fn changed(&self, old: &Node, new: &Arc<Node>) -> Option<Breakage> {
-        let (had, was_guess) = reached(&self.ends.base, old);
+        let (mut had, was_guess) = reached(&self.ends.base, old);
         let (has, is_guess) = reached(&self.ends.head, new);
         if had.is_empty() {
             let is_another = old.name != new.name && !self.old_drifts.contains_key(&old.id);
@@ -149,18 +149,24 @@ impl Judge<'_> {
                 subject,
                 had,
                 by_absence,
+                field: None,
             });
         }
         let keeps_one = had.iter().flat_map(|route| self.routes.successors(route));
         let keeps_one = keeps_one.into_iter().any(|kept| has.iter().any(|route| route.id == kept));
         let severity = match is_edited {
+            // Its base is not known, so it may have meant any of the routes that fit.
+            false if keeps_one && was_guess && had.iter().any(|it| self.routes.is_gone(it)) => {
+                had.retain(|route| self.routes.is_gone(route));
+                Severity::Note
+            }
             _ if keeps_one => return None,
             true if is_guess && !was_guess && is_slip(old, new) => Severity::Error,
             true => slips_into_parameter(old, new, &had[0], &has[0]).then_some(Severity::Error)?,
             false => self.turn(&had, &has, is_gone, was_guess || is_guess)?,
         };
         let (kind, candidates) = (DriftKind::OtherRoute, has.iter().map(|it| it.id).collect());
-        Some(Breakage { kind, severity, subject, candidates, had, by_absence })
+        Some(Breakage { kind, severity, subject, candidates, had, by_absence, field: None })
     }
 
     /// How bad it is that the same request now ends elsewhere.
@@ -204,6 +210,7 @@ impl Judge<'_> {
             candidates: self.rewritten(&had),
             had,
             by_absence: false,
+            field: None,
         })
     }
 

@@ -184,6 +184,7 @@ fn breakage(
         candidates: in_place_of(ends, whole_file.as_ref().unwrap_or(target)).into_iter().collect(),
         had: vec![whole_file.unwrap_or_else(|| Arc::clone(target))],
         by_absence: false,
+        field: None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod anchor;
 mod baseline;
+pub mod bodies;
 mod findings;
 mod refusals;
 mod unread;
@@ -128,6 +129,7 @@ impl Check<'_> {
             duplicates: subjects[1..].iter().map(|subject| place(subject)).collect(),
             candidates,
             had,
+            field: first.field.clone(),
             verify: match self.change {
                 Some((diff, ..)) => Query::CheckDiff { diff: diff.clone(), filter }.into(),
                 None => Query::Check { filter }.into(),
@@ -140,7 +142,7 @@ impl Check<'_> {
     fn scope(&self, finding: &Merged, all: &[Merged]) -> Filter {
         let keys: BTreeSet<_> = finding.subjects.iter().map(|subject| subject.id.file()).collect();
         let (key, value) = match finding.first.kind {
-            DriftKind::NoSymbol => (FilterKey::Reason, DriftKind::NoSymbol.as_str()),
+            kind @ (DriftKind::NoSymbol | DriftKind::FieldNotReturned) => (FilterKey::Reason, kind.as_str()),
             _ => (FilterKey::Name, finding.subjects[0].name.as_str()),
         };
         if keys.len() > FEW_FILES {

@@ -20,7 +20,7 @@ pub fn origin(now: &Graph, diff: &Diff) -> Result<Origin, Failure> {
         for change in ends.changes {
             let file = change.new_path.as_deref().and_then(|path| graph.file_at(path));
             let nodes = file.map(|file| graph.nodes_in(file.key)).unwrap_or_default();
-            if nodes.is_empty() && change.old_symbols.is_empty() {
+            if nodes.iter().all(|it| it.symbol().is_none()) && change.old_symbols.is_empty() {
                 other_files.extend(change.new_path.clone().or_else(|| change.old_path.clone()));
             }
             let labels: Vec<_> = nodes.iter().map(|node| graph.label(node)).collect();

@@ -202,6 +202,9 @@ fn with_members(graph: &Graph, node: &Node) -> Vec<NodeId> {
     if node.is_container() {
         ids.extend(walk::closure(graph, node.id, Direction::Out, &[EdgeType::Declares]));
     }
+    if node.is(|kind| matches!(kind, SymbolKind::Class | SymbolKind::Constant)) {
+        ids.extend(crate::data::tables_of(**graph, node.id).iter().map(|table| table.id));
+    }
     ids
 }
 

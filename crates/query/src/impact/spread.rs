@@ -129,6 +129,7 @@ pub fn dependents(graph: &Graph, from: &Reached) -> Vec<Reached> {
             let users = incoming(uses).map(reach(Relation::Caller, 1));
             routes.chain(subtypes).chain(users).chain(indirect).collect()
         }
+        _ => incoming(&crate::data::TOUCHES).map(reach(Relation::Caller, 1)).collect(),
     }
 }
 

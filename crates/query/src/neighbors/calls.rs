@@ -11,6 +11,7 @@ pub fn arrivals(graph: &Graph, node: &Node, direction: Direction) -> Vec<Arrival
         (In, NodeKind::Symbol) if is_module(node.id) => &["CALLS", "REFERENCES", "IMPORTS"],
         (In, NodeKind::Symbol) => &["CALLS", "REFERENCES", "INJECTS"],
         (In, NodeKind::Route) => &["HTTP_CALLS", "ASYNC_CALLS"],
+        (In, NodeKind::Table | NodeKind::Setting) => &["READS", "WRITES"],
         (In, _) => &["DECLARES_CLIENT", "DECLARES_PRODUCER"],
         (Out, NodeKind::Symbol) => &["CALLS", "REFERENCES", "DECLARES_CLIENT", "DECLARES_PRODUCER"],
         (Out, NodeKind::Route) => &["EXPOSED_BY"],

@@ -108,6 +108,7 @@ fn bridges(kind: NodeKind) -> impl Iterator<Item = EdgePath> {
         NodeKind::Route => &["EXPOSED_BY", "EXPOSES", "HTTP_CALLS", "ASYNC_CALLS"],
         NodeKind::Client => &["DECLARES_CLIENT", "HTTP_CALLS", "HTTP_CALLS.EXPOSED_BY"],
         NodeKind::Producer => &["DECLARES_PRODUCER", "ASYNC_CALLS", "ASYNC_CALLS.EXPOSED_BY"],
+        _ => &["WRITES", "READS"],
     };
     roads.iter().filter_map(|road| EdgePath::parse(road).ok())
 }

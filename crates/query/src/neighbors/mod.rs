@@ -18,7 +18,7 @@ use crate::graph::Graph;
 use crate::possible::{Findings, Purpose, Search};
 use crate::resolve::Subject;
 use crate::walk::{self, Arrival};
-use crate::{Outcome, page, resolve, unused};
+use crate::{Outcome, data, page, resolve, unused};
 
 /// Which edges a call follows.
 struct Question<'a> {
@@ -70,7 +70,11 @@ impl Question<'_> {
             matcher: Some(&matcher),
             settled,
         };
+        let asks_for_data = !self.asked.is_empty()
+            && self.direction == Direction::In
+            && self.asked.iter().all(|it| data::TOUCHES.contains(&it.steps()[0].edge_type()));
         let subject = match asks_for_users {
+            _ if asks_for_data => Subject::Nodes(data_named(graph, call, ids)?),
             true => resolve::nodes_or_word(graph, call, ids)?,
             false => Subject::Nodes(resolve::each(graph, call, ids)?),
         };
@@ -153,6 +157,23 @@ impl Question<'_> {
             _ => miss,
         }
     }
+}
+
+/// Whatever else has their names, only tables and settings are read and written. A model stands
+/// for its table.
+fn data_named(graph: &Graph, call: &Call, ids: &[String]) -> Outcome<Vec<Arc<Node>>> {
+    let mut all = Vec::new();
+    for id in ids {
+        let mut found = data::named(**graph, id);
+        if found.is_empty() {
+            for node in resolve::each(graph, call, std::slice::from_ref(id))? {
+                let tables = data::tables_of(**graph, node.id);
+                found.extend(if tables.is_empty() { vec![node] } else { tables });
+            }
+        }
+        all.extend(found);
+    }
+    Ok(all)
 }
 
 /// Gathers the arrivals that differ only by line. Direct ones come first, and tests last.

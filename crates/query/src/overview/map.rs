@@ -34,6 +34,7 @@ pub fn of(graph: &Graph, call: &Call, scope: &Scope, files: &[Arc<FileRecord>]) 
     let sections = [
         if has_parts { map.services() } else { Vec::new() },
         map.links(holds),
+        crate::data::shared_tables(**graph, holds),
         if has_parts { Vec::new() } else { map.folders() },
         map.entry_points(holds),
         central::pick(graph, &map.nodes, picks, holds),

@@ -94,10 +94,11 @@ impl Search<'_> {
 
     /// Every line with a word that names no symbol: code first, and comments last.
     pub fn for_word(&self, word: &str) -> Findings {
-        let mut findings = Findings { is_whole_answer: true, ..Findings::default() };
+        let mut findings = Findings { is_whole_answer: self.settled.is_empty(), ..Findings::default() };
         for (file, text) in self.files_with(word) {
             let mentions = self.graph.mentions(file.key);
-            for found in occurrences::of_word(&text, word) {
+            let is_open = |found: &Occurrence| !self.settled.contains(&(file.key, found.line));
+            for found in occurrences::of_word(&text, word).filter(is_open) {
                 let verdict = shape::of_bare_word(&file, &mentions, &found);
                 findings.add(&file, found.line, verdict);
             }

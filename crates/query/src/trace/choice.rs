@@ -80,7 +80,7 @@ impl<'a> Choice<'a> {
         };
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
-        let crosses = |at: usize| steps[at].node.kind() != NodeKind::Symbol && !steps[at].is_setup;
+        let crosses = |at: usize| !matches!(steps[at].node.kind(), NodeKind::Symbol | NodeKind::Table) && !steps[at].is_setup;
         let nearest = those(&|at| self.is_effect(at) && is_near(at));
         let crossings = those(&crosses);
         let turns = [
@@ -119,14 +119,15 @@ impl<'a> Choice<'a> {
         let mut is_first = |at: usize| {
             handler_of(at).is_some_and(|it| Some(steps[it].cost) == least && seen.insert(it))
         };
-        let writes =
-            by_cost.iter().copied().filter(|&at| self.writes[at].is_some() && !steps[at].is_setup);
+        let is_write = |at: usize| self.writes[at].is_some() || steps[at].edge.is_some_and(|it| it.edge_type == EdgeType::Writes);
+        let writes = by_cost.iter().copied().filter(|&at| is_write(at) && !steps[at].is_setup);
         writes.filter(|&at| is_first(at)).take(MOST_MAINLINES).collect()
     }
 
     fn is_effect(&self, at: usize) -> bool {
         let step = &self.flow.steps[at];
-        step.node.kind() != NodeKind::Symbol && at > 0 || self.writes[at].is_some()
+        let only_reads = step.edge.is_none_or(|edge| edge.edge_type == EdgeType::Reads);
+        step.node.kind() != NodeKind::Symbol && !only_reads || self.writes[at].is_some()
     }
 
     /// Whether a step only makes a value or an error, or is a utility, and leads to no effect.

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind, SymbolKind};
+use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind, Strategy, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::Choice;
@@ -170,6 +170,9 @@ impl Flow<'_> {
             hops.retain(|(_, edge)| edge.edge_type != EdgeType::Overrides);
         }
         self.drop_queued_calls(&mut hops);
+        let writes = hops.iter().filter(|(_, edge)| edge.edge_type == EdgeType::Writes);
+        let written: FxHashSet<_> = writes.map(|&(table, _)| table).collect();
+        hops.retain(|(far, edge)| edge.edge_type != EdgeType::Reads || !written.contains(far));
         let caller = parent.map(|parent| self.steps[parent].node);
         let taken =
             |(far, edge)| Some((far, edge, narrowing.after(self.graph, caller, far, &edge)?));
@@ -215,7 +218,8 @@ impl Flow<'_> {
             EdgeType::Overrides if implementations > FEW_IMPLEMENTATIONS => 2 * WORTH_A_LINE,
             EdgeType::Calls | EdgeType::References if is_utility() => 5,
             EdgeType::Calls | EdgeType::Declares => 2,
-            EdgeType::References => 3,
+            EdgeType::References | EdgeType::Reads => 3,
+            EdgeType::Writes if edge.strategy == Strategy::Cascade => 2 * WORTH_A_LINE,
             _ => 0,
         }
     }

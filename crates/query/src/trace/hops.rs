@@ -5,13 +5,15 @@ use roadsign_model::{Direction, Edge, EdgeType, NodeId, NodeKind, SymbolKind};
 use crate::graph::{Graph, NodeExt};
 
 /// The edges that control follows the way they point.
-const ALONG: [EdgeType; 6] = [
+const ALONG: [EdgeType; 8] = [
     EdgeType::Calls,
     EdgeType::References,
     EdgeType::DeclaresClient,
     EdgeType::DeclaresProducer,
     EdgeType::HttpCalls,
     EdgeType::AsyncCalls,
+    EdgeType::Reads,
+    EdgeType::Writes,
 ];
 /// The edges that it follows backwards: from a route to its handler, and by dispatch.
 const AGAINST: [EdgeType; 2] = [EdgeType::Exposes, EdgeType::Overrides];
@@ -48,6 +50,7 @@ fn passes_control(graph: &Graph, edge: &Edge) -> bool {
     match edge.edge_type {
         // A function that is used without being called is a callback.
         EdgeType::References => is_callable(graph, edge.to),
+        EdgeType::Reads => edge.to.kind() == NodeKind::Table,
         EdgeType::Overrides => {
             (graph.is_test(edge.to) || !graph.is_test(edge.from))
                 && !graph

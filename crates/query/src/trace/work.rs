@@ -103,6 +103,10 @@ pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
     // A request or a message is a step of its own.
     let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
     let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
+    // So is a table, and what is left of such a function is its commit.
+    if graph.types_out(node.id).contains(roadsign_model::EdgeType::Writes) {
+        return None;
+    }
     let lines =
         calls(graph, node, is_on_library_value).into_iter().filter(changes).map(|it| it.0.line);
     let lines = lines.chain(writes.map(|(_, call)| call.line));

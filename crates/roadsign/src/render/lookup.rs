@@ -4,7 +4,7 @@ use std::iter;
 
 use roadsign_hints::sanitise::name;
 use roadsign_model::{
-    Found, Frame, Hit, Hits, NodeKind, Payload, Place, Query, Resolution, ResolveStatus, Resource,
+    Found, Frame, Hit, Hits, NodeKind, NodeRef, Payload, Place, Protocol, Query, Resolution, ResolveStatus, Resource,
     Sites,
 };
 
@@ -58,13 +58,15 @@ pub(super) fn found(page: &mut Page, payload: &Payload, answer: &Found) {
         page.line(count(payload.total, kind) + &narrow.unwrap_or_default());
     }
     write_groups(page, payload, &answer.groups);
-    page.rows(answer.results.iter().map(listed));
+    let is_doubtful = |node: &NodeRef| node.guards_unknown && node.protocol == Some(Protocol::Http);
+    page.rows(answer.results.iter().map(|place| listed(place).tagged(is_doubtful(&place.node).then_some("guards not known"))));
 }
 
 fn listed(Place { node, source }: &Place) -> Row<'_> {
     let service = match node.kind {
         NodeKind::Symbol => None,
         NodeKind::Route => node.service.clone(),
+        NodeKind::Table => node.database.as_ref().map(|database| format!("in {database}")),
         _ => node.target_service.as_ref().or(node.host.as_ref()).map(|to| format!("to {to}")),
     };
     Row::in_full(node, source).tagged(service)

@@ -67,7 +67,8 @@ fn heading(entry: &Entry) -> &'static str {
         Entry::Folder(_) => "contents:",
         Entry::EntryPoint(_) => "entry points:",
         Entry::Central { .. } => "central symbols:",
-        Entry::Outline { .. } => "outline:",
+        Entry::SharedTable { .. } => "shared tables:",
+        _ => "outline:",
     }
 }
 
@@ -88,6 +89,11 @@ fn row(entry: &Entry) -> Row<'_> {
             };
             return Row { indent, place, title, source, ..Row::default() };
         }
+        Entry::SharedTable { node, writers, readers } => {
+            let by = |verb, all: &[String]| (!all.is_empty()).then(|| format!("{verb} by {}", all.join(" ")));
+            Row::of(node, "").tagged(by("written", writers)).tagged(by("read", readers))
+        }
+        _ => Row::default(),
     };
     Row { indent: 1, ..row }
 }

@@ -42,6 +42,21 @@ const RULES: [[&str; 3]; DriftKind::ALL.len()] = [
         "A function, type, constant or module was removed, renamed or moved, and code that used it still has the old name.",
         "Restore the symbol, or change each use to what took its place.",
     ],
+    [
+        "A required setting is set nowhere in the repository.",
+        "Code fails without this variable or key, and no configuration file gives it a value. A deployment may still set it from outside.",
+        "Set it in the deployment or in an example file, or give it a default.",
+    ],
+    [
+        "A request lacks a field that its route requires.",
+        "All fields of the body that is sent are known, and the route's type requires one more. The request will be refused.",
+        "Send the field, or make it optional.",
+    ],
+    [
+        "A sender uses a field that its route does not return.",
+        "The sender's type has a field that the route's response lacks, most often because one side renamed it. It will be undefined.",
+        "Return the field, or use one that the route returns.",
+    ],
 ];
 
 pub(crate) fn log(report: &Report) -> Value {

@@ -1,7 +1,7 @@
 //! The text of `trace`: a tree, indented by depth.
 
 use roadsign_hints::sanitise::name;
-use roadsign_model::{EdgeType, Fold, NodeKind, Payload, Trace, TraceStep};
+use roadsign_model::{EdgeType, Fold, NodeKind, Payload, Strategy, Trace, TraceStep};
 
 use super::page::{Page, Row, count, mention, place};
 use super::paths::ShortPaths;
@@ -38,8 +38,10 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Trace) {
 fn rows(steps: &[TraceStep], quotes_calls: bool) -> Vec<Row<'_>> {
     let (mut rows, mut paths) = (Vec::new(), ShortPaths::default());
     for (position, step) in steps.iter().enumerate() {
-        let place = place(paths.of(&step.node), step.node.line);
-        let row = Row { place, ..row(step, parent(steps, position)) };
+        let mut row = row(step, parent(steps, position));
+        if !row.is_own_line {
+            row.place = place(paths.of(&step.node), step.node.line);
+        }
         let is_quoted = quotes_calls || step.node.kind != NodeKind::Symbol;
         rows.push(if is_quoted { row } else { Row { source: "", ..row } });
         let effect = step.effect.iter().map(|line| (line, "effect"));
@@ -74,7 +76,16 @@ fn row<'a>(step: &'a TraceStep, parent: Option<&TraceStep>) -> Row<'a> {
     let is_handler = edge.is_some_and(|edge| edge.edge_type == EdgeType::Exposes);
     let is_named_enough = is_dispatch || is_handler || step.node.kind == NodeKind::Route;
     let source = if is_named_enough { "" } else { &step.source };
-    Row { indent: step.depth as usize, ..Row::of(&step.node, source) }
+    let mut row = Row { indent: step.depth as usize, ..Row::of(&step.node, source) };
+    if let Some(edge) = edge.filter(|_| step.node.kind == NodeKind::Table) {
+        let verb = if edge.edge_type == EdgeType::Writes { "writes" } else { "reads" };
+        let is_cascade = edge.strategy == Strategy::Cascade;
+        let (place, title) = (format!("line {}", edge.line), format!("{verb} table {}", row.title));
+        let source = if is_cascade { "" } else { source };
+        row = Row { place, title, source, is_own_line: true, tags: Vec::new(), ..row };
+        return row.tagged(is_cascade.then_some("cascade"));
+    }
+    row
         .reached_from(call.map(|edge| format!("line {}", edge.line)))
         .tagged(is_dispatch.then_some("dispatch"))
         .tagged(step.node.service.as_ref().filter(|_| crosses))

@@ -1,6 +1,7 @@
 //! Puts the findings of all files together into nodes, and has the topology link them.
 
 mod events;
+mod guards;
 mod mounts;
 mod names;
 mod nodes;
@@ -10,13 +11,14 @@ mod senders;
 use std::collections::BTreeMap;
 
 use events::Events;
+use guards::Guards;
 use mounts::Mounts;
 pub(crate) use mounts::below;
 pub(crate) use names::BY_NAME;
 use names::Names;
 use nodes::Ids;
 use roadsign_link::{InlineHandler, Layout, SourceFile};
-use roadsign_model::{Drift, Edge, FileKey, Node, NodeId};
+use roadsign_model::{Bodies, Drift, Edge, FileKey, Node, NodeId};
 use roadsign_topology::{Drafts, Endpoint, RouteDraft, Target, Topology};
 use rustc_hash::FxHashMap;
 
@@ -44,6 +46,13 @@ type Inline = BTreeMap<NodeId, String>;
 struct Traits {
     built_with: Vec<NodeId>,
     ignores_case: bool,
+}
+
+/// What one route has beside its address.
+#[derive(Default)]
+struct Details {
+    guards: Option<Vec<String>>,
+    bodies: Bodies,
 }
 
 /// The files and the services that findings are about.
@@ -80,34 +89,36 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
     let (mut routes, mut entries, mut sent) = (Vec::new(), Vec::new(), Vec::new());
     let (mut mounts, mut drafts) = (Mounts::new(system), Drafts::default());
     let (mut events, mut traits) = (Vec::new(), BTreeMap::<_, Traits>::new());
-    let mut patchings = Vec::new();
+    let (mut patchings, mut guards) = (Vec::new(), Vec::new());
     for finding in findings {
         match finding {
             Finding::Route(route) => routes.push(route),
             Finding::Mount(mount) => mounts.add(mount),
             Finding::ServicePrefix(prefix) => mounts.add_service_prefix(prefix),
             Finding::Patching(patching) => patchings.push(patching),
-            Finding::Entry(entry) => entries.push(entry),
+            Finding::Guard(guard) => guards.push(guard),
+            Finding::Entry(entry) => entries.push((entry, Details::default())),
             Finding::Sender(sender) => sent.push(sender),
             Finding::Event(event) => events.push(event),
             Finding::Binding(binding) => drafts.bindings.push(binding),
             Finding::Proxy(proxy) => drafts.proxies.push(proxy),
         }
     }
-    let mut names = Names::default();
+    let (mut names, guards) = (Names::default(), Guards::new(system, guards));
     for route in &routes {
         let own = traits.entry(route.place).or_default();
         own.built_with.extend(&route.built_with);
         own.built_with.sort_unstable();
         own.built_with.dedup();
         own.ignores_case |= route.ignores_case;
-        for entry in mounts.complete(route) {
+        for (entry, guards) in mounts.complete(route, &guards) {
             route.name.iter().for_each(|name| names.add(system, name, &entry));
-            entries.push(entry);
+            entries.push((entry, Details { guards, bodies: route.bodies.clone() }));
         }
     }
     for patching in &patchings {
-        entries.extend(patches::made_by(system, patching, &entries));
+        let made = patches::made_by(system, patching, entries.iter().map(|(entry, _)| entry));
+        entries.extend(made.into_iter().map(|entry| (entry, Details::default())));
     }
     sent.iter_mut().for_each(|sender| names.fill_in(sender));
     drafts.open_mounts = mounts.open();
@@ -147,26 +158,26 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
 /// Adds each entry point once, and gives the name of each inline handler.
 fn add_entries(
     system: System<'_>,
-    mut entries: Vec<EntryPoint>,
+    mut entries: Vec<(EntryPoint, Details)>,
     traits: &BTreeMap<Place, Traits>,
     ids: &mut Ids,
     drafts: &mut Drafts,
     assembled: &mut Assembled,
 ) -> Inline {
-    entries.sort_by_cached_key(|entry| (system.order(entry.place), entry.handler.is_none()));
+    entries.sort_by_cached_key(|(entry, _)| (system.order(entry.place), entry.handler.is_none()));
     // One reading of a place may find the handler that another did not.
-    entries.dedup_by(|later, first| {
+    entries.dedup_by(|(later, _), (first, _)| {
         later.handler.is_none() && (later.place, &later.endpoint) == (first.place, &first.endpoint)
     });
     let (mut seen, mut inline) = (rustc_hash::FxHashSet::default(), BTreeMap::new());
-    for entry in entries {
+    for (entry, details) in entries {
         let (name, handler) = (nodes::route_name(&entry.endpoint), entry.handler.map(|it| it.id));
         if !seen.insert((entry.place.file, name.clone(), handler)) {
             continue;
         }
         let Traits { built_with, ignores_case } =
             traits.get(&entry.place).cloned().unwrap_or_default();
-        let node = nodes::route(ids, &entry, name, built_with);
+        let node = nodes::route(ids, &entry, name, built_with, details);
         if let Some(handler) = entry.handler {
             assembled.edges.push(nodes::exposure(handler, node.id));
             if handler.is_inline {

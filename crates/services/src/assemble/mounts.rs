@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::finding::{EntryPoint, Mount, Place, Route, Router, ServicePrefix, Serving};
 
 use super::System;
+use super::guards::{Guards, Stage};
 
 /// How many ways up from one router are followed, and how many mounts high each may be.
 const MOST_WAYS: usize = 32;
@@ -22,6 +23,13 @@ pub(crate) fn below(head: &str, tail: &str) -> String {
         return [head, tail].concat();
     }
     format!("{}/{}", head.trim_end_matches('/'), tail.trim_start_matches('/'))
+}
+
+/// One way down to a router.
+struct Way<'m> {
+    prefix: String,
+    /// The mounts on it from the router up, each with the prefix that it sees.
+    mounts: Vec<Stage<'m>>,
 }
 
 pub(super) struct Mounts<'w> {
@@ -50,8 +58,8 @@ impl<'w> Mounts<'w> {
         self.service_prefixes.extend((!prefix.place.test).then_some(prefix));
     }
 
-    /// `route` with its whole path, once for each way in which its router is mounted.
-    pub fn complete(&self, route: &Route) -> Vec<EntryPoint> {
+    /// `route` with its whole path and its guards, once for each way in which its router is mounted.
+    pub fn complete(&self, route: &Route, guards: &Guards<'_>) -> Vec<(EntryPoint, Option<Vec<String>>)> {
         let semantics = Semantics::of(self.system.file(route.place.file).language);
         let is_root = route.path == "/" && !semantics.trailing_slash_matters;
         let (is_mounted, unknown) =
@@ -63,8 +71,12 @@ impl<'w> Mounts<'w> {
             _ => &route.path,
         };
         let prefixes = self.prefixes(route.router, &route.prefix, route.place);
-        let entry = |prefix: String| {
+        let entry = |Way { prefix, mounts }| {
+            let own = (route.front.passages.as_slice(), below(&route.prefix, path));
+            let above = mounts.into_iter().map(|(passages, tail)| (passages, below(&tail, path)));
+            let stages: Vec<_> = [own].into_iter().chain(above).collect();
             let path = below(&prefix, path);
+            let guards = guards.of(route, &path, &stages);
             let service_prefix = self.service_prefix(route, &path);
             let versioned = below(route.version.as_deref().unwrap_or_default(), &path);
             let whole = below(&self.context_path(route.place), &below(service_prefix, &versioned));
@@ -76,12 +88,8 @@ impl<'w> Mounts<'w> {
                 },
                 _ => Endpoint::Http { method: route.method.clone(), path },
             };
-            EntryPoint {
-                place: route.place,
-                framework: route.framework.clone(),
-                endpoint,
-                handler: route.handler,
-            }
+            let Route { place, handler, .. } = *route;
+            (EntryPoint { place, framework: route.framework.clone(), endpoint, handler }, guards)
         };
         prefixes.into_iter().map(entry).collect()
     }
@@ -91,7 +99,7 @@ impl<'w> Mounts<'w> {
         let below_each = |mount: &Mount| -> Vec<_> {
             let file = self.system.path(mount.place.file);
             let prefixes = self.prefixes(mount.parent, &mount.prefix, mount.place).into_iter();
-            let open = |above: String| OpenMount {
+            let open = |Way { prefix: above, .. }| OpenMount {
                 file: file.to_owned(),
                 prefix: below("/", &below(&above, &mount.path)),
             };
@@ -101,11 +109,11 @@ impl<'w> Mounts<'w> {
     }
 
     /// All that may come before the paths of `router`, whose own prefix is `own`.
-    fn prefixes(&self, router: Router, own: &str, place: Place) -> Vec<String> {
-        let mut all = Vec::new();
-        let mut pending = vec![(router, own.to_owned(), String::new(), vec![router.origin])];
+    fn prefixes(&self, router: Router, own: &str, place: Place) -> Vec<Way<'_>> {
+        let mut all: Vec<Way<'_>> = Vec::new();
+        let mut pending = vec![(router, own.to_owned(), String::new(), vec![router.origin], Vec::new())];
         for _ in 0..MOST_WAYS * MOST_WAYS {
-            let Some((router, own, tail, passed)) = pending.pop() else { break };
+            let Some((router, own, tail, passed, mounts)) = pending.pop() else { break };
             // What a test mounts says nothing of where the product serves it.
             let counts = |mount: &&Mount| {
                 mount.child.is_some_and(|child| child.may_be(router))
@@ -116,16 +124,13 @@ impl<'w> Mounts<'w> {
             for mount in self.above.get(&router.origin).into_iter().flatten().rev().filter(counts) {
                 let inner = if mount.replaces { tail.clone() } else { below(&own, &tail) };
                 let passed = [&passed[..], &[mount.parent.origin]].concat();
-                pending.push((
-                    mount.parent,
-                    mount.prefix.clone(),
-                    below(&mount.path, &inner),
-                    passed,
-                ));
+                let (tail, mut mounts) = (below(&mount.path, &inner), mounts.clone());
+                mounts.push((mount.passages.as_slice(), below(&mount.prefix, &tail)));
+                pending.push((mount.parent, mount.prefix.clone(), tail, passed, mounts));
             }
             let whole = below(&own, &tail);
-            if pending.len() == waiting && !all.contains(&whole) && all.len() < MOST_WAYS {
-                all.push(whole);
+            if pending.len() == waiting && all.iter().all(|it| it.prefix != whole) && all.len() < MOST_WAYS {
+                all.push(Way { prefix: whole, mounts });
             }
         }
         all

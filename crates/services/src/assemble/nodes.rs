@@ -8,6 +8,7 @@ use roadsign_topology::{Broker, Endpoint, Reach, Target, shown};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Details;
 use crate::finding::{self, Delivery, EntryPoint, Event, Handler, Place};
 
 /// Hands out ids. Among identical siblings the later one takes the next free id.
@@ -69,6 +70,7 @@ pub(super) fn route(
     entry: &EntryPoint,
     name: String,
     built_with: Vec<NodeId>,
+    Details { guards, bodies }: Details,
 ) -> Node {
     let mut route = Route {
         protocol: Protocol::Http,
@@ -77,6 +79,8 @@ pub(super) fn route(
         path: None,
         topic: None,
         built_with,
+        guards,
+        bodies,
     };
     match &entry.endpoint {
         Endpoint::Http { method, path } => {
@@ -117,6 +121,7 @@ pub(super) fn sender(ids: &Ids, id: NodeId, found: &finding::Sender, reach: &Rea
         topic: None,
         target_service: reach.target_service.clone(),
         unlinked: reach.unlinked,
+        bodies: found.bodies.clone(),
     };
     let name = match &found.target {
         Target::Http { method, .. } => {
@@ -168,6 +173,8 @@ pub(super) fn listener(ids: &mut Ids, event: &Event, handler: NodeId, delivery: 
         path: None,
         topic: Some(name.clone()),
         built_with: Vec::new(),
+        guards: None,
+        bodies: Default::default(),
     };
     let id = ids.next(NodeKind::Route, event.place, Some(handler), &name);
     ids.node(id, name, event.place, Detail::Route(Box::new(route)))
@@ -192,6 +199,7 @@ pub(super) fn firing(
         topic: Some(name.clone()),
         target_service: target.map(|it| it.name.clone()),
         unlinked: (!is_heard).then_some(Unlinked::NoListener),
+        bodies: Default::default(),
     };
     let id = ids.next(NodeKind::Producer, event.place, Some(owner), &name);
     ids.node(id, name, event.place, Detail::Sender(Box::new(sender)))

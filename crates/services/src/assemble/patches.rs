@@ -8,10 +8,10 @@ use super::System;
 use crate::finding::{EntryPoint, Patching, Place};
 
 /// One for each path that has a `GET`, a `PUT` and no `PATCH`. The `PUT`'s handler does the work.
-pub(super) fn made_by(
+pub(super) fn made_by<'e>(
     system: System<'_>,
     patching: &Patching,
-    entries: &[EntryPoint],
+    entries: impl Iterator<Item = &'e EntryPoint> + Clone,
 ) -> Vec<EntryPoint> {
     let service = |place: Place| service_of(system.topology.services(), system.path(place.file));
     let is_covered = |entry: &&EntryPoint| {
@@ -19,7 +19,7 @@ pub(super) fn made_by(
             && entry.place.test == patching.place.test
             && service(entry.place) == service(patching.place)
     };
-    let own = entries.iter().filter(is_covered).filter_map(|entry| match &entry.endpoint {
+    let own = entries.clone().filter(is_covered).filter_map(|entry| match &entry.endpoint {
         Endpoint::Http { method, path } => Some((entry, method.as_str(), path.as_str())),
         _ => None,
     });

@@ -1,6 +1,6 @@
 //! Types, their members and their functions, as linking knows them.
 
-use roadsign_facts::{DeclKind, Expr, ExprId};
+use roadsign_facts::{DeclKind, Expr};
 use roadsign_link::{DeclRef, FileId, Space, Value as Resolved};
 
 use super::{Code, Site};
@@ -50,15 +50,7 @@ impl Code<'_> {
     pub fn expressions_in(&mut self, function: DeclRef) -> Vec<Site> {
         let facts = self.facts(function.file);
         self.enter(function);
-        let own = |&(_, owner): &(ExprId, _)| owner == function.decl;
-        let (Some(first), Some(last)) =
-            (facts.owners.iter().position(own), facts.owners.iter().rposition(own))
-        else {
-            return Vec::new();
-        };
-        let end = facts.owners.get(last + 1).map_or(facts.exprs.len() as u32, |(start, _)| start.0);
-        let all = (facts.owners[first].0.0..end).map(ExprId);
-        all.map(|expr| Site { file: function.file, expr }).collect()
+        facts.exprs_in(function.decl).map(|expr| Site { file: function.file, expr }).collect()
     }
 
     /// The type that a method belongs to. A type belongs to itself.

@@ -51,8 +51,7 @@ pub(crate) fn read_producer<'a>(
                 place,
                 framework,
                 target,
-                basis: Basis::Rule,
-            }));
+                basis: Basis::Rule, bodies: Default::default() }));
         }
     }
 }

@@ -5,6 +5,8 @@
 //! caller that supplies the path. A caller that supplies only a base URL or a verb does not take it.
 
 mod answers;
+mod bodies;
+mod guards;
 pub(crate) mod built;
 mod configured;
 pub(crate) mod events;
@@ -259,6 +261,12 @@ pub(crate) fn read(
     for applied in &all {
         read_applied(machine, applied, place, &mut reading);
     }
+    for finding in reading.findings.iter_mut().filter(|_| !place.test) {
+        if let Finding::Sender(sender @ Sender { target: Target::Http { .. }, .. }) = finding {
+            let client = Some(sender.framework.as_str()).filter(|_| anchor == site && reading.has_rule);
+            sender.bodies = bodies::of_sender(&mut machine.code, anchor, client);
+        }
+    }
     if reading.has_rule && machine.is_cut_short() {
         machine.note_cut(site);
     }
@@ -275,6 +283,7 @@ pub(crate) fn read_applied<'a>(
     match applied.rule.action {
         Some(Action::Route) => read_route(machine, applied, place, reading),
         Some(Action::Mount) => read_mount(machine, applied, place, reading),
+        Some(Action::Guard) => guards::read_guard(machine, applied, place, reading),
         Some(Action::Default) => read_service_prefix(machine, applied, place, reading),
         Some(Action::Patching) => {
             let framework = applied.rule.framework.name.clone();

@@ -13,7 +13,7 @@ use super::requests::verbs_in;
 use super::views::Exposed;
 use super::views::exposed_by;
 use super::wants::known_letters;
-use super::{Reading, Want};
+use super::{Reading, Want, bodies, guards};
 use crate::code::{Code, Site};
 use crate::finding::{Finding, Mount, Place, Route, Router, ServicePrefix, Serving};
 use crate::machine::{Applied, Entries, Machine, Origin, Text, Value};
@@ -68,8 +68,13 @@ pub(crate) fn read_route<'a>(
     };
     let built_with =
         if reading.want.is_none() { built_with(machine, &handler) } else { Vec::new() };
+    let detail = |it: &Exposed| {
+        let bodies = bodies::of_route(&mut machine.code, applied.site, it.handler, &built_with);
+        (guards::front(machine, applied, &handler, it.handler), bodies)
+    };
+    let details: Vec<_> = exposed.iter().map(detail).collect();
     for (written, path) in &paths {
-        for Exposed { suffix, method, handler, name_suffix } in &exposed {
+        for (Exposed { suffix, method, handler, name_suffix }, (front, bodies)) in exposed.iter().zip(&details) {
             for (prefix, version) in
                 prefixes.iter().flat_map(|it| versions.iter().map(move |version| (it, version)))
             {
@@ -89,8 +94,7 @@ pub(crate) fn read_route<'a>(
                     version: version.clone(),
                     method: written.unwrap_or(method).to_owned(),
                     handler: *handler,
-                    name: name.literal().map(|name| format!("{name}{name_suffix}")),
-                }));
+                    name: name.literal().map(|name| format!("{name}{name_suffix}")), front: front.clone(), bodies: bodies.clone() }));
             }
         }
     }
@@ -218,6 +222,7 @@ pub(crate) fn read_mount<'a>(
         return;
     }
     let (prefixes, parent) = (prefixes_of(machine, applied, reading), router_of(machine, applied));
+    let passages = guards::passages(machine, applied);
     for (prefix, path) in prefixes.iter().flat_map(|it| paths.iter().map(move |path| (it, path))) {
         reading.findings.extend(children.iter().map(|&child| {
             Finding::Mount(Mount {
@@ -226,8 +231,7 @@ pub(crate) fn read_mount<'a>(
                 prefix: prefix.clone(),
                 path: path.clone(),
                 replaces,
-                child,
-            })
+                child, passages: passages.clone() })
         }));
     }
 }

@@ -85,8 +85,7 @@ pub(crate) fn read_unknown_call<'a>(
             place,
             framework,
             target,
-            basis: Basis::Shape,
-        }));
+            basis: Basis::Shape, bodies: Default::default() }));
     }
 }
 

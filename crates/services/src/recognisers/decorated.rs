@@ -160,8 +160,7 @@ fn read_locator<'a>(
         prefix,
         path: path?,
         replaces: true,
-        child: Some(child),
-    }))
+        child: Some(child), passages: Vec::new() }))
 }
 
 /// Reads the mapping of `method` as the type `owner` has it.

@@ -48,8 +48,7 @@ pub(crate) fn read_operations<'a>(
                 version: None,
                 method: verb.to_owned(),
                 handler: machine.code.handler(class.sibling(method)),
-                name: None,
-            }));
+                name: None, front: Default::default(), bodies: Default::default() }));
         }
     }
     // The document is elsewhere too, so a request that misses may still be served.
@@ -61,8 +60,7 @@ pub(crate) fn read_operations<'a>(
             prefix,
             path,
             replaces: false,
-            child: None,
-        }));
+            child: None, passages: Vec::new() }));
     }
     all
 }

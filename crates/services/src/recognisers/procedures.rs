@@ -79,8 +79,7 @@ impl Recogniser for Procedures {
             place,
             framework: client.framework.clone(),
             target,
-            basis: Basis::Rule,
-        };
+            basis: Basis::Rule, bodies: Default::default() };
         targets.into_iter().map(sender).map(Finding::Sender).collect()
     }
 }

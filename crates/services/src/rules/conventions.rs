@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use roadsign_facts::{FileFacts, NameKey};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// One language's tables.
 #[derive(Debug, Default, Deserialize)]
@@ -21,6 +21,8 @@ pub(crate) struct Conventions {
     pub channels: bool,
     pub resources: Resources,
     pub views: Views,
+    pub guards: Guards,
+    pub bodies: Bodies,
     /// The modules that hold a service's settings, as the ends of their paths without the
     /// extension, in which a final `*` is any name. Each list holds more general ones than the next.
     pub settings_modules: Vec<Vec<String>>,
@@ -207,4 +209,102 @@ impl Resources {
             || self.base_endings.iter().any(|ending| base.ends_with(ending))
                 && base.to_ascii_lowercase().contains(&action.word)
     }
+}
+
+/// How a language's frameworks put guards in front of a handler.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Guards {
+    /// The frameworks whose guards can be worked out, and which routes a router's middleware covers.
+    pub frameworks: BTreeMap<String, Order>,
+    /// For a framework, the setting that lists the middleware of all its routes.
+    pub settings: BTreeMap<String, String>,
+    /// The calls and decorators whose arguments are the guards.
+    pub lists: Vec<String>,
+    /// The libraries' decorators and base classes that are guards themselves.
+    pub annotations: Vec<String>,
+    pub mixins: Vec<String>,
+    /// Whether the project's own decorators are, and whether any library's are that has no rule.
+    pub any_decorator: bool,
+    pub library_decorators: bool,
+    /// The decorators and wrappers that only adapt a handler.
+    pub ignored: Vec<String>,
+    /// The methods of a view that every request passes.
+    pub dispatchers: Vec<String>,
+    /// The members of a view that list guards, each with the setting that has its default...
+    pub members: BTreeMap<String, String>,
+    /// ...in the views of this package.
+    pub defaults_for: Option<String>,
+    /// The methods by which a view chooses its guards as it runs.
+    pub computed_by: Vec<String>,
+    /// Whether a handler's parameters name what it depends on, and whether their own types check
+    /// the request.
+    pub dependencies: bool,
+    pub extractors: bool,
+    /// The calls that say which requests the rule after them is for.
+    pub matchers: Vec<String>,
+}
+
+/// Which of a router's routes its middleware covers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Order {
+    All,
+    /// Those that are added after it.
+    Later,
+    Earlier,
+}
+
+/// How a language's frameworks read and write bodies.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Bodies {
+    /// The calls in a handler whose last argument is filled from the request, or is the response.
+    pub decoders: Vec<String>,
+    pub encoders: Vec<String>,
+    /// The methods by which a schema checks the request's body.
+    pub parsers: Vec<String>,
+    /// The decorators and types that make a parameter the body, and whether it needs none.
+    pub parameter_marks: Vec<String>,
+    pub plain_parameters: bool,
+    /// Those without which nothing in it is required.
+    pub validation_marks: Vec<String>,
+    /// The keyword of a route that names the response's type.
+    pub response_keyword: Option<String>,
+    /// The clients whose second argument is the body.
+    pub body_second: Vec<String>,
+    pub wire: Wire,
+}
+
+/// How a type's fields go on the wire. A mark is written `Name`, `Name.keyword` or `Name.0`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Wire {
+    /// The key of the tag that names a field.
+    pub tag: Option<String>,
+    /// The marks that name a field, leave it out, spread its own fields and give it a default.
+    pub renamed: Vec<String>,
+    pub skipped: Vec<String>,
+    pub flattened: Vec<String>,
+    pub defaulted: Vec<String>,
+    /// The marks of a type that give its names a style.
+    pub styled: Vec<String>,
+    pub required: Required,
+    pub required_marks: Vec<String>,
+    /// Whether getters are fields too.
+    pub getters: bool,
+    /// The library bases that add no field, and whether a type needs one.
+    pub plain_bases: Vec<String>,
+    pub needs_base: bool,
+    /// The members and marks with which a type has other fields than it declares.
+    pub custom: Vec<String>,
+}
+
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Required {
+    #[default]
+    Never,
+    IfMarked,
+    WithoutDefault,
 }

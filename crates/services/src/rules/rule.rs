@@ -35,6 +35,8 @@ words! {
         Route = "route",
         /// It puts one router below another.
         Mount = "mount",
+        /// It puts middleware in front of routes.
+        Guard = "guard",
         Client = "client",
         Producer = "producer",
         Listener = "listener",
@@ -81,6 +83,8 @@ words! {
         /// The paths that a service-wide prefix leaves out.
         Exclude = "exclude",
         Handler = "handler",
+        /// The middleware that a call adds.
+        Guards = "guards",
         /// A view set's map from verbs to methods.
         Actions = "actions",
         /// What is mounted.

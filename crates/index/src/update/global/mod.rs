@@ -1,8 +1,9 @@
 //! The global phase: what flows against the imports, and so waits until every file is linked.
 //!
 //! It finds the implicit edges, runs the stale queries of the service analysis, assembles their
-//! reports if any differs, and lays the result over each file's own graph.
+//! reports if any differs, joins tables and settings, and lays the result over each file's own graph.
 
+mod data;
 mod edges;
 mod overlays;
 mod queries;
@@ -14,7 +15,7 @@ use roadsign_services::{Assembled, Report, SERVICES, TOPOLOGY, assemble};
 use roadsign_store::{Shelf, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use self::overlays::Overlaid;
+use self::overlays::{Overlaid, Shared};
 use super::changes::Changes;
 use super::facts::Facts;
 use super::{Project, Update};
@@ -23,6 +24,8 @@ use crate::Result;
 /// The rows of [`Shelf::Global`].
 const STATE_ROW: u64 = 0;
 const IMPLICIT_ROW: u64 = 1;
+const DATA_ROW: u64 = 2;
+const DATABASES_ROW: u64 = 3;
 
 /// What stands for `roadsign.toml` among the files with a report. No file has so large a key.
 const STATED: FileKey = FileKey(u32::MAX);
@@ -60,8 +63,10 @@ impl Update<'_> {
         }
         let reported = self.run_queries(project, facts, &implicit, &old.overlaid, &mut changes)?;
         let is_stale = changes.topology || reported.iter().any(|it| it.differs);
-        let assembled = is_stale.then(|| self.assemble(project)).transpose()?;
-        self.lay_overlays(facts, assembled, &implicit, &changes.relinked, &mut new.overlaid)?;
+        let assemble = || is_stale.then(|| self.assemble(project)).transpose();
+        let (assembled, data) = rayon::join(assemble, || self.data(project, &changes));
+        let shared = Shared { implicit: &implicit, data: &data? };
+        self.lay_overlays(facts, assembled?, shared, &changes.relinked, &mut new.overlaid)?;
 
         for each in reported.iter().filter(|it| it.file != STATED) {
             new.warnings.insert(each.file, each.problems.clone());

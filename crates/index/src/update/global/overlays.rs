@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use roadsign_link::{Evaluator, InlineHandler, link_file};
-use roadsign_model::{Edge, FileKey, Fragment, Node, NodeKind};
+use roadsign_model::{Edge, FileKey, Fragment, Node, NodeKind, UNREAD_QUERY};
 use roadsign_services::Assembled;
 use roadsign_store::{Shelf, fingerprint};
 use serde::{Deserialize, Serialize};
 
+use super::data::Data;
 use super::edges::{Implicit, leaving};
 use crate::Result;
 use crate::panics::guarded;
@@ -27,6 +28,19 @@ struct Overlay {
 
 /// A file's overlay, and its graph with neither that nor the implicit edges.
 type Layers = (Overlay, Fragment);
+
+/// The layers that are stored whole, and not by file.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub implicit: &'a Implicit,
+    pub data: &'a Data,
+}
+
+impl Shared<'_> {
+    fn adds_to(self, file: FileKey) -> bool {
+        !leaving(&self.implicit.new, file).is_empty() || self.data.layer.of_file(file) != (&[], &[])
+    }
+}
 
 /// The files that have an [`Overlay`], sorted.
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -102,13 +116,12 @@ impl Update<'_> {
         &self,
         facts: &Facts<'_>,
         assembled: Option<Assembled>,
-        implicit: &Implicit,
+        shared: Shared<'_>,
         relinked: &[FileKey],
         overlaid: &mut Overlaid,
     ) -> Result<()> {
-        let has_overlay = |&file: &FileKey| {
-            overlaid.mark(file).is_some() || !leaving(&implicit.new, file).is_empty()
-        };
+        let Shared { implicit, data } = shared;
+        let has_overlay = |&file: &FileKey| overlaid.mark(file).is_some() || shared.adds_to(file);
         let mut files: BTreeSet<_> = relinked.iter().copied().filter(has_overlay).collect();
         if implicit.old != implicit.new {
             let sources = [&implicit.old, &implicit.new].into_iter().flat_map(|edges| {
@@ -128,6 +141,10 @@ impl Update<'_> {
             files.extend(either.filter(|&file| old.mark(file) != overlaid.mark(file)));
         }
         files.retain(|&file| facts.layout.id_of(file).is_some());
+        // A table may stand in a file that is no source.
+        for &file in &data.differing {
+            files.extend(self.transaction.file(file)?.map(|_| file));
+        }
         let mut take = |file| overlays.as_mut().map(|all| all.remove(&file).unwrap_or_default());
         let tasks: Vec<_> = files.into_iter().map(|file| (file, take(file))).collect();
         tasks.into_par_iter().with_max_len(4).try_for_each(|(file, new)| {
@@ -146,20 +163,20 @@ impl Update<'_> {
                 facts,
                 file,
                 (new.or(old).unwrap_or_default(), plain),
-                leaving(&implicit.new, file),
+                shared,
             )
         })
     }
 
-    /// Stores a file's plain graph with an overlay and its implicit edges on it.
+    /// Stores a file's plain graph with its overlay and its share of the other layers on it.
     fn lay_over(
         &self,
         facts: &Facts<'_>,
         file: FileKey,
         layers: Layers,
-        implicit: &[Edge],
+        shared: Shared<'_>,
     ) -> Result<()> {
-        let is_plain = layers.0 == Overlay::default() && implicit.is_empty();
+        let is_plain = layers.0 == Overlay::default() && !shared.adds_to(file);
         self.transaction.shelves().set(
             Shelf::Overlays,
             file.0.into(),
@@ -173,10 +190,32 @@ impl Update<'_> {
                 })
                 .ok()
             });
-        let mut merged = with_handlers.map_or(plain, |linked| linked.fragment);
-        merged.nodes.extend(overlay.nodes);
-        merged.edges.extend(overlay.edges.iter().chain(implicit));
+        let mut merged = match with_handlers {
+            Some(linked) => {
+                // Linking does not know of queries.
+                let queries = plain.unresolved.into_iter().filter(|it| it.name == UNREAD_QUERY);
+                let mut graph = linked.fragment;
+                graph.unresolved.extend(queries);
+                graph
+            }
+            None => plain,
+        };
+        let (data_nodes, data_edges) = shared.data.layer.of_file(file);
+        let data_edges: Vec<_> = data_edges.iter().map(|&it| from_handler(it, &overlay, &merged)).collect();
+        merged.nodes.extend(overlay.nodes.into_iter().chain(data_nodes.iter().cloned()));
+        merged.edges.extend(overlay.edges.iter().chain(leaving(&shared.implicit.new, file)).chain(&data_edges));
         merged.edges.sort();
         Ok(self.transaction.put_graph(file, &merged)?)
     }
+}
+
+/// An edge that stands in an unnamed handler leaves that, now that it is a symbol.
+fn from_handler(edge: Edge, overlay: &Overlay, graph: &Fragment) -> Edge {
+    if overlay.handlers.is_empty() {
+        return edge;
+    }
+    let is_handler = |node: &Node| overlay.handlers.iter().any(|it| it.key == node.id.local());
+    let mut around = graph.nodes.iter().filter(|it| (it.line..=it.end_line).contains(&edge.line));
+    let from = around.rfind(|it| it.id == edge.from || is_handler(it)).map_or(edge.from, |it| it.id);
+    Edge { from, ..edge }
 }

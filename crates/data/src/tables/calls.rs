@@ -1,0 +1,295 @@
+//! The calls of an ORM: which table a chain of calls is about, and what it does to it.
+
+use std::rc::Rc;
+
+use roadsign_facts::{DeclKind, Expr, ExprId, Unary};
+use roadsign_link::{Parent, Value, is_generated_path};
+use rustc_hash::FxHashSet;
+
+use super::models::Model;
+use super::relations::accessor;
+use crate::notes::{Access, Declared, Subject, Verb};
+use crate::rules::Orm;
+use crate::source::{Source, first_argument};
+
+/// How many calls, members and variables lead from a call to the start of its chain.
+const LONGEST_CHAIN: usize = 24;
+
+pub(super) fn note(source: &mut Source<'_, '_>) {
+    let (facts, mut done) = (source.facts, FxHashSet::<ExprId>::default());
+    let mut found = Vec::new();
+    // The last call of a chain says what the whole of it does.
+    for id in (0..facts.exprs.len() as u32).rev().map(ExprId) {
+        let Expr::Call(callee, _) = facts.expr(id) else { continue };
+        let Some(name) = facts.last_name(callee) else { continue };
+        let method = facts.text(name);
+        if !source.rules.may_touch_a_table(method, facts.key(name)) || done.contains(&id) {
+            continue;
+        }
+        note_declaration(source, id, method);
+        let mut chain = Chain::new(source, id, method);
+        let accesses = chain.accesses();
+        if !accesses.is_empty() {
+            done.extend(&chain.links[..chain.in_statement]);
+            let site = source.site(id);
+            found.extend(accesses.into_iter().map(|access| (site, access)));
+        }
+    }
+    source.notes.accesses.extend(found.into_iter().rev());
+}
+
+/// A call that makes a model, or that creates a table in a migration.
+fn note_declaration(source: &mut Source<'_, '_>, call: ExprId, method: &str) {
+    let (facts, line) = (source.facts, source.facts.line(call));
+    if let Some(model) = source.made_model(source.file, call) {
+        let holder = match source.ev.positions(source.file).parent(call) {
+            Parent::Value(decl) if facts.decl(decl).kind == DeclKind::Variable => Some(decl),
+            _ => None,
+        };
+        let symbol = holder.and_then(|it| source.ev.node_id(source.here(it)));
+        let name = holder.map_or(model.name.as_str(), |it| facts.name(it)).to_owned();
+        let table = model.table.clone();
+        source.notes.tables.push(Declared { name: table, line, model: Some(name), symbol, ..Declared::default() });
+    } else if source.rules.orm.iter().any(|orm| orm.migrations.has(method))
+        && let Some(name) = first_argument(facts, call).and_then(|it| facts.string(it))
+    {
+        source.notes.tables.push(Declared { name: name.to_owned(), line, ..Declared::default() });
+    }
+}
+
+struct Chain<'c, 's, 'a> {
+    source: &'c mut Source<'s, 'a>,
+    method: &'a str,
+    /// The call, then what it is called on, and so on, through local variables too.
+    links: Vec<ExprId>,
+    /// How many of those are in the call's own statement.
+    in_statement: usize,
+}
+
+impl<'c, 's, 'a> Chain<'c, 's, 'a> {
+    fn new(source: &'c mut Source<'s, 'a>, call: ExprId, method: &'a str) -> Self {
+        let (facts, mut links, mut in_statement) = (source.facts, vec![call], None);
+        while links.len() < LONGEST_CHAIN {
+            let next = match facts.expr(links[links.len() - 1]) {
+                Expr::Call(callee, _) | Expr::New(callee, _) => receiver_of(source, callee),
+                Expr::Member(inner, _) | Expr::Object(inner, _) | Expr::Cast(inner, _) => inner,
+                Expr::Unary(Unary::Await | Unary::Try, inner) => inner,
+                Expr::Name(..) => {
+                    in_statement.get_or_insert(links.len());
+                    let local = source.ev.reaching(source.file, links[links.len() - 1]).first().copied();
+                    let local = local.map(|it| facts.decl(it.decl)).filter(|it| it.unit != 0);
+                    local.map_or(ExprId::NONE, |it| it.value)
+                }
+                _ => ExprId::NONE,
+            };
+            let Some(next) = next.some() else { break };
+            links.push(next);
+        }
+        Self { source, method, in_statement: in_statement.unwrap_or(links.len()), links }
+    }
+
+    fn accesses(&mut self) -> Vec<Access> {
+        let rules = self.source.rules;
+        let main = self.on_a_model().or_else(|| rules.orm.iter().find_map(|orm| self.of_orm(orm)));
+        let Some((orm, main)) = main else { return Vec::new() };
+        let joined = self.calls_named(|name| orm.joins.has(name)).into_iter();
+        let joined = joined.filter_map(|call| self.named_by(call, orm, false));
+        [main].into_iter().chain(joined.map(|subject| Access { subject, verb: Verb::Read })).collect()
+    }
+
+    fn value(&mut self, expr: ExprId) -> Value {
+        self.source.ev.evaluate(self.source.file, expr).value
+    }
+
+    fn name_of(&self, expr: ExprId) -> &'a str {
+        let facts = self.source.facts;
+        facts.callee_name(expr).map_or("", |name| facts.text(name))
+    }
+
+    fn calls_named(&self, test: impl Fn(&str) -> bool) -> Vec<ExprId> {
+        let is_call = |&it: &ExprId| matches!(self.source.facts.expr(it), Expr::Call(..));
+        self.links.iter().copied().filter(is_call).filter(|&it| test(self.name_of(it))).collect()
+    }
+
+    /// A method of a row, of a model, or of what holds its rows.
+    fn on_a_model(&mut self) -> Option<(&'static Orm, Access)> {
+        let receiver = *self.links.get(1)?;
+        let Expr::Call(callee, _) = self.source.facts.expr(self.links[0]) else { return None };
+        (receiver != callee).then_some(())?;
+        let value = self.value(receiver);
+        let (model, verb) = match self.source.model_of(value) {
+            Some(model) => {
+                let is_class = matches!(value, Value::Type(_));
+                let verbs = if is_class { &model.orm.rows } else { &model.orm.row };
+                (Rc::clone(&model), verbs.of(self.method)?)
+            }
+            None => {
+                if let Some(through) = self.through_a_relation(receiver) {
+                    return Some(through);
+                }
+                let held = self.held_by(value).map(|model| (model.orm.rows.of(self.method), model));
+                let (verb, model) = held.or_else(|| {
+                    let model = self.at_start()?;
+                    Some((model.orm.rows.of(self.method).or(model.orm.row.of(self.method)), model))
+                })?;
+                (model, verb?)
+            }
+        };
+        Some((model.orm, Access { subject: Subject::Table(model.table.clone()), verb }))
+    }
+
+    /// `pot.glazes.add(...)` writes the table that joins the two.
+    fn through_a_relation(&mut self, receiver: ExprId) -> Option<(&'static Orm, Access)> {
+        let Expr::Member(row, name) = self.source.facts.expr(receiver) else { return None };
+        self.source.rules.orm.iter().find(|orm| orm.relation.of(self.method).is_some())?;
+        let row = self.value(row);
+        let model = self.source.model_of(row)?;
+        let subject = Subject::Declared(accessor(&model.name, self.source.facts.text(name)));
+        Some((model.orm, Access { subject, verb: model.orm.relation.of(self.method)? }))
+    }
+
+    /// The model whose rows a query set or a repository holds.
+    fn held_by(&mut self, value: Value) -> Option<Rc<Model>> {
+        let mut holders = self.source.ev.parts(value);
+        if let Value::Instance(class, _) = self.source.ev.bound_of(value) {
+            holders.extend(self.source.ev.ancestors(class));
+        }
+        let orms = &self.source.rules.orm;
+        let is_holder = |name| orms.iter().any(|orm| orm.holders.has(name));
+        holders.iter().find(|&&it| self.source.ev.simple_name(it).is_some_and(is_holder))?;
+        let arguments: Vec<_> = holders.iter().flat_map(|&it| self.source.ev.type_arguments(it)).collect();
+        arguments.into_iter().find_map(|it| self.source.model_of(it))
+    }
+
+    /// The model that the chain starts from, where no type says what its calls return.
+    fn at_start(&mut self) -> Option<Rc<Model>> {
+        for link in self.links[1..].to_vec() {
+            let meaning = self.source.ev.evaluate(self.source.file, link);
+            match self.source.facts.expr(link) {
+                Expr::Name(..) | Expr::Member(..) => {
+                    let made = meaning.origin.and_then(|it| self.source.model(it));
+                    let is_class = !matches!(meaning.value, Value::Instance(..));
+                    if let Some(model) = made.or_else(|| self.source.model_of(meaning.value).filter(|_| is_class)) {
+                        return Some(model);
+                    }
+                    // Any other member is a row's data, and no way to its table.
+                    let is_manager = |orm: &Orm| orm.managers.has(self.name_of(link));
+                    if matches!(self.source.facts.expr(link), Expr::Member(..))
+                        && !self.source.rules.orm.iter().any(is_manager)
+                    {
+                        return None;
+                    }
+                }
+                Expr::Call(..) if self.is_the_projects(link) => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Whether a call runs a function that the project's people wrote.
+    fn is_the_projects(&mut self, call: ExprId) -> bool {
+        let Value::Function(function, _) = self.source.ev.callee(self.source.file, call).function else {
+            return false;
+        };
+        let facts = self.source.ev.shape(function.file);
+        let has_body = facts.symbol(function.decl).is_some_and(|info| info.body_unit != 0);
+        has_body && !facts.generated && !is_generated_path(self.source.path(function.file))
+    }
+
+    /// A call on a connection, which is told its table.
+    fn of_orm(&mut self, orm: &'static Orm) -> Option<(&'static Orm, Access)> {
+        let (given, on_rows) = (orm.given.of(self.method), orm.rows.of(self.method));
+        let (verb, call) = (given.or(on_rows)?, self.links[0]);
+        if self.is_the_projects(call) {
+            return None;
+        }
+        if !orm.generated_names.is_empty() {
+            let subject = self.spelled(orm, given.is_some())?;
+            return Some((orm, Access { subject, verb }));
+        }
+        let called = self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
+        let is_sure = self.source.library(called).is_some_and(|it| orm.packages.has(it));
+        let is_connection = |&it: &ExprId| orm.connections.has(&self.name_of(it).to_lowercase());
+        if !is_sure && !self.links[1..].iter().any(is_connection) {
+            return None;
+        }
+        let mut naming = self.calls_named(|name| orm.naming.has(name));
+        if orm.naming.has("()") {
+            naming.extend(self.calls_named(|name| orm.connections.has(name)));
+        }
+        let subject = (naming.into_iter().rev().find_map(|call| self.named_by(call, orm, is_sure)))
+            .or_else(|| self.given_to(call, orm, is_sure).filter(|_| given.is_some()))
+            .or_else(|| {
+                let delegate = self.links.get(1).filter(|_| orm.has_delegates && on_rows.is_some())?;
+                let is_member = matches!(self.source.facts.expr(*delegate), Expr::Member(..));
+                is_member.then(|| Subject::Declared(self.name_of(*delegate).to_owned()))
+            })?;
+        Some((orm, Access { subject, verb }))
+    }
+
+    /// The table that a call is given as a model or by name.
+    fn named_by(&mut self, call: ExprId, orm: &'static Orm, is_sure: bool) -> Option<Subject> {
+        let facts = self.source.facts;
+        self.given_to(call, orm, is_sure).or_else(|| {
+            let mut arguments = facts.list(facts.expr(call).operands().1).iter().take(2);
+            let written = arguments.find_map(|&it| {
+                let text = self.source.string(self.source.file, it)?;
+                // xorm's joins are told their kind first.
+                (!["INNER", "LEFT", "RIGHT"].iter().any(|kind| text.starts_with(kind))).then_some(text)
+            })?;
+            let name = written.split_whitespace().next()?.rsplit('.').next()?.trim_matches(['`', '"']);
+            let subject = if is_sure { Subject::Table } else { Subject::Declared };
+            Some(subject(name.to_owned()))
+        })
+    }
+
+    /// The table of the model, the row or the rows that a call is given first.
+    fn given_to(&mut self, call: ExprId, orm: &'static Orm, is_sure: bool) -> Option<Subject> {
+        let facts = self.source.facts;
+        let argument = first_argument(facts, call)?;
+        // `Pot.id` and `Pot.class` stand for `Pot`.
+        let owner = Some(facts.expr(argument)).filter(|it| matches!(it, Expr::Member(..)));
+        let owner = owner.map(|it| it.operands().0[0]);
+        let model = [Some(argument), owner].into_iter().flatten().find_map(|expr| {
+            let meaning = self.source.ev.evaluate(self.source.file, expr);
+            let made = meaning.origin.and_then(|it| self.source.model(it));
+            if made.is_some() || expr != argument {
+                return made;
+            }
+            let inner = self.source.ev.type_arguments(meaning.value);
+            let values = self.source.ev.parts(meaning.value).into_iter().chain(inner);
+            values.into_iter().find_map(|value| match self.source.ev.bound_of(value) {
+                Value::Instance(class, _) if is_sure && orm.tag.is_some() => {
+                    self.source.model(class).or_else(|| self.source.named_model(class, orm))
+                }
+                other => self.source.model_of(other),
+            })
+        })?;
+        Some(Subject::Table(model.table.clone()))
+    }
+
+    /// The table of `pots::table` or `pot::Entity`, which a macro declares.
+    fn spelled(&mut self, orm: &'static Orm, is_given: bool) -> Option<Subject> {
+        let facts = self.source.facts;
+        facts.imports.iter().find(|import| {
+            facts.text(import.module).split(':').next().is_some_and(|it| orm.packages.has(it))
+        })?;
+        let mut links = self.links[1..].to_vec();
+        if is_given {
+            links = Chain::new(self.source, first_argument(facts, self.links[0])?, "").links;
+        }
+        let marked = links.iter().position(|&it| orm.generated_names.has(self.name_of(it)));
+        let module = marked.and_then(|at| links.get(at + 1)).or(links.last())?;
+        Some(Subject::Declared(self.name_of(*module).to_owned()))
+    }
+}
+
+/// What a callee is a member of, or else the callee itself.
+fn receiver_of(source: &Source<'_, '_>, callee: ExprId) -> ExprId {
+    match source.facts.expr(callee) {
+        Expr::Member(object, _) => object,
+        Expr::Generic(base, _) => receiver_of(source, base),
+        _ => callee,
+    }
+}

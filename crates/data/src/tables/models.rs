@@ -1,0 +1,175 @@
+//! Which classes and variables stand for a table, and what that table is called.
+
+use std::rc::Rc;
+
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId};
+use roadsign_link::{DeclRef, FileId, Space, Value};
+
+use super::relations;
+use crate::notes::Declared;
+use crate::rules::Orm;
+use crate::source::{Source, first_argument, option};
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub orm: &'static Orm,
+    pub name: String,
+    pub table: String,
+}
+
+pub(super) fn note_class(source: &mut Source<'_, '_>, class: DeclId) {
+    let at = source.here(class);
+    let Some(model) = source.model(at) else { return };
+    let stem = source.notes.path.rsplit(['/', '.']).nth(1).unwrap_or_default();
+    let declared = Declared {
+        name: model.table.clone(),
+        line: source.facts.symbol(class).map_or(1, |info| info.line),
+        model: Some(model.name.clone()),
+        aliases: Vec::from_iter((!model.orm.generated_names.is_empty()).then(|| stem.to_owned())),
+        symbol: source.ev.node_id(at),
+        parents: Vec::new(),
+    };
+    relations::note(source, at, &model, declared);
+}
+
+impl<'a> Source<'_, 'a> {
+    /// The model that a class is, or that a variable holds.
+    pub fn model(&mut self, at: DeclRef) -> Option<Rc<Model>> {
+        if let Some(known) = self.models.get(&at) {
+            return known.clone();
+        }
+        // A class may be its own base.
+        self.models.insert(at, None);
+        let decl = self.ev.decl(at);
+        let model = match decl.kind {
+            DeclKind::Class => self.class_model(at),
+            _ => self.made_model(at.file, decl.value),
+        };
+        self.models.insert(at, model.clone());
+        model
+    }
+
+    /// The model that a value is, or is a row of.
+    pub fn model_of(&mut self, value: Value) -> Option<Rc<Model>> {
+        match self.ev.bound_of(value) {
+            Value::Type(class) | Value::Instance(class, _) | Value::Super(class) => self.model(class),
+            external => {
+                let (name, library) = (self.ev.simple_name(external)?, self.library(external)?);
+                let mut orms = self.rules.orm.iter().filter(|orm| orm.packages.has(library));
+                let (orm, table) = orms.find_map(|orm| Some((orm, orm.models.get(name)?.clone())))?;
+                Some(Rc::new(Model { orm, name: name.to_owned(), table }))
+            }
+        }
+    }
+
+    fn class_model(&mut self, class: DeclRef) -> Option<Rc<Model>> {
+        let rules = self.rules;
+        let orm = rules.orm.iter().find(|orm| self.is_marked(class, orm))?;
+        self.named_model(class, orm)
+    }
+
+    /// `class` as a model of `orm`, unless it has no table.
+    pub fn named_model(&mut self, class: DeclRef, orm: &'static Orm) -> Option<Rc<Model>> {
+        let name = self.ev.shape(class.file).name(class.decl);
+        let mut has = |mark: &'static Option<String>| {
+            mark.as_ref().is_some_and(|mark| self.member_value(class, mark).is_some())
+        };
+        let (is_abstract, is_proxy) = (has(&orm.abstract_mark), has(&orm.proxy_mark));
+        let table = match self.stated_name(class, orm) {
+            _ if is_abstract => return None,
+            Some(stated) => stated,
+            None if is_proxy => {
+                self.ev.bases(class).into_iter().find_map(|it| self.model_of(it))?.table.clone()
+            }
+            None => orm.default_name.apply(name, self.path(class.file))?,
+        };
+        Some(Rc::new(Model { orm, name: name.to_owned(), table }))
+    }
+
+    fn is_marked(&mut self, class: DeclRef, orm: &'static Orm) -> bool {
+        let facts = self.ev.shape(class.file);
+        if let Some(keyword) = &orm.needs_keyword {
+            let bases = facts.symbol(class.decl).map(|info| info.extends).unwrap_or_default();
+            if facts.named(bases, keyword).is_none() {
+                return false;
+            }
+        }
+        let decorators = facts.list(self.ev.decl(class).decorators);
+        let is_decorated = decorators.iter().filter_map(|&it| facts.callee_name(it)).any(|name| {
+            let mut imports = facts.imports.iter().map(|import| facts.text(import.module));
+            orm.decorators.has(facts.text(name)) && imports.any(|it| orm.packages.has(it))
+        });
+        let is_tagged = orm.tag.as_ref().is_some_and(|key| {
+            let mut fields = facts.unordered_inner_decls(class.decl, DeclKind::Field);
+            fields.any(|field| facts.tag(field, key).is_some_and(|it| it != "-"))
+        });
+        is_decorated
+            || is_tagged
+            || !orm.bases.is_empty()
+                && self.ev.ancestors(class).into_iter().any(|base| {
+                    self.ev.simple_name(base).is_some_and(|name| orm.bases.has(name))
+                        && self.library(base).is_some_and(|it| orm.packages.has(it))
+                })
+    }
+
+    fn stated_name(&mut self, class: DeclRef, orm: &'static Orm) -> Option<String> {
+        let facts = self.ev.shape(class.file);
+        let decorators = facts.list(self.ev.decl(class).decorators);
+        let arguments = orm.named_in.iter().filter_map(|place| {
+            let (name, key) = place.split_once('.')?;
+            let is_it = |&&it: &&ExprId| facts.callee_name(it).is_some_and(|it| facts.text(it) == name);
+            let mut calls = decorators.iter().filter(is_it);
+            calls.find_map(|&it| if key == "0" { first_argument(facts, it) } else { option(facts, it, key) })
+        });
+        let mut places: Vec<_> = arguments.map(|expr| (class.file, expr)).collect();
+        places.extend(orm.named_by.iter().filter_map(|path| self.member_value(class, path)));
+        let name = places.into_iter().find_map(|(file, expr)| self.string(file, expr))?;
+        Some(name.trim_matches(['"', '`']).to_owned())
+    }
+
+    /// The value of a class's own member, or what that returns. `A.b` is a member of an inner class.
+    fn member_value(&mut self, class: DeclRef, path: &'static str) -> Option<(FileId, ExprId)> {
+        let member = path.split('.').try_fold(class, |owner, name| {
+            let own = self.ev.own_members(owner, name, Space::Value).first().copied();
+            // Go's methods stand outside their type.
+            own.or_else(|| {
+                let row = Value::Instance(owner, Default::default());
+                let method = self.ev.member(owner.file, row, name, Space::Call)?.origin?;
+                let holder = self.ev.container(method);
+                (self.ev.decl(holder).kind == DeclKind::Impl).then_some(method)
+            })
+        })?;
+        self.ev.enter(member);
+        let (facts, value) = (self.ev.shape(member.file), self.ev.decl(member).value);
+        let is_false = matches!(facts.expr(value), Expr::Literal(_, it) if facts.text(it) == "False");
+        (!is_false).then_some((member.file, value))
+    }
+
+    /// The model that a call such as `pgTable("pots", ...)` makes.
+    pub fn made_model(&mut self, file: FileId, call: ExprId) -> Option<Rc<Model>> {
+        let facts = self.ev.shape(file);
+        let last_choice = |&it: &ExprId| match facts.expr(it) {
+            Expr::Binary(_, _, inner) | Expr::Cast(inner, _) => Some(inner),
+            _ => None,
+        };
+        let call = std::iter::successors(Some(call), last_choice).last()?;
+        let Expr::Call(callee, _) = facts.expr(call) else { return None };
+        let maker = facts.text(facts.last_name(callee)?);
+        let mut orms = self.rules.orm.iter().filter(|orm| orm.makers.has(maker)).peekable();
+        orms.peek()?;
+        let called = self.ev.callee(file, call).meaning.unwrap_or_default().value;
+        let library = self.library(called);
+        let receiver = facts.last_name(facts.expr(callee).operands().0[0]).map(|it| facts.text(it));
+        let orm = orms.find(|orm| match library {
+            Some(library) => orm.packages.has(library),
+            None => receiver.is_some_and(|name| orm.packages.has(name)),
+        })?;
+        let name = self.string(file, first_argument(facts, call)?)?;
+        let mut options = orm.maker_options.iter().filter_map(|key| option(facts, call, key));
+        let table = match options.find_map(|it| self.string(file, it)) {
+            Some(stated) => stated,
+            None => orm.default_name.apply(&name, self.path(file)).unwrap_or_else(|| name.clone()),
+        };
+        Some(Rc::new(Model { orm, name, table }))
+    }
+}

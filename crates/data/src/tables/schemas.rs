@@ -1,0 +1,65 @@
+//! Files that are no source code: SQL, Prisma's schemas and MyBatis's mappers.
+
+use super::sql;
+use crate::notes::{Access, Declared, Notes, Subject};
+
+pub(crate) fn note(path: &str, text: &str, notes: &mut Notes) {
+    match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        "sql" => {
+            let declared = |(name, line)| Declared { name, line, ..Declared::default() };
+            notes.tables.extend(sql::read(text).created.into_iter().map(declared));
+        }
+        "prisma" => notes.tables.extend(prisma_models(text)),
+        "xml" if text.contains("<mapper") => notes.statements = statements(text).unwrap_or_default(),
+        _ => {}
+    }
+}
+
+fn prisma_models(text: &str) -> Vec<Declared> {
+    let (mut models, mut is_in_model) = (Vec::<Declared>::new(), false);
+    for (line, code) in (1..).zip(text.lines().map(str::trim)) {
+        if let Some(name) = code.strip_prefix("model ").and_then(|it| it.split_once('{')) {
+            let name = name.0.trim().to_owned();
+            models.push(Declared { model: Some(name.clone()), name, line, ..Declared::default() });
+            is_in_model = true;
+        } else if code.starts_with('}') {
+            is_in_model = false;
+        } else if code.starts_with("@@map(")
+            && is_in_model
+            && let (Some(model), Some(name)) = (models.last_mut(), code.split('"').nth(1))
+        {
+            model.name = name.to_owned();
+        }
+    }
+    models
+}
+
+/// What each statement of a mapper does, with the fragments that it includes.
+fn statements(text: &str) -> Option<Vec<(String, Access)>> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(text, options).ok()?;
+    let mapper = document.root_element();
+    let namespace = mapper.attribute("namespace")?;
+    let words = |node: roxmltree::Node<'_, '_>| -> String {
+        let texts = node.descendants().filter(|it| it.is_text()).filter_map(|it| it.text());
+        texts.collect::<Vec<_>>().join(" ")
+    };
+    let (fragments, statements): (Vec<_>, Vec<_>) =
+        mapper.children().filter(|it| it.has_attribute("id")).partition(|it| it.has_tag_name("sql"));
+    let fragments: rustc_hash::FxHashMap<_, _> =
+        fragments.into_iter().map(|it| (it.attribute("id"), words(it))).collect();
+    let mut all = Vec::new();
+    for statement in statements {
+        let pieces = statement.descendants().filter_map(|node| match node.tag_name().name() {
+            "include" => fragments.get(&node.attribute("refid")).map(String::as_str),
+            "set" => Some("SET"),
+            _ => node.text().filter(|_| node.is_text()),
+        });
+        let method = format!("{namespace}.{}", statement.attribute("id")?);
+        for Access { subject, verb } in sql::read(&pieces.collect::<Vec<_>>().join(" ")).accesses {
+            let (Subject::Table(name) | Subject::Declared(name)) = subject;
+            all.push((method.clone(), Access { subject: Subject::Table(name), verb }));
+        }
+    }
+    Some(all)
+}

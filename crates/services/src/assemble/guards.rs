@@ -1,0 +1,93 @@
+//! Works out which middleware stands in front of each route, through the mounts above it.
+
+use roadsign_model::service_of;
+use roadsign_topology::shown;
+use rustc_hash::FxHashMap;
+
+use super::System;
+use crate::finding::{Guard, Passage, Place, Position, Route, Scope};
+use crate::rules::conventions::Order;
+
+pub(super) struct Guards<'w> {
+    system: System<'w>,
+    of_objects: FxHashMap<u64, Vec<Guard>>,
+    /// Those of whole services, by framework.
+    of_services: FxHashMap<String, Vec<Guard>>,
+}
+
+/// The routers that a request passes in one mount or at the route, and the path that they see.
+pub(super) type Stage<'p> = (&'p [Passage], String);
+
+impl<'w> Guards<'w> {
+    pub fn new(system: System<'w>, mut all: Vec<Guard>) -> Self {
+        all.sort_by_cached_key(|guard| (system.layout.id_of(guard.at.file), guard.at.order));
+        all.dedup();
+        let mut guards = Self { system, of_objects: FxHashMap::default(), of_services: FxHashMap::default() };
+        for guard in all {
+            match guard.scope {
+                Scope::Object(object, _) => guards.of_objects.entry(object).or_default().push(guard),
+                _ if guard.place.test => {}
+                _ => guards.of_services.entry(guard.framework.clone()).or_default().push(guard),
+            }
+        }
+        guards
+    }
+
+    /// The names in front of `route`, which has `path` in its service. `stages` lead out from it.
+    pub fn of(&self, route: &Route, path: &str, stages: &[Stage<'_>]) -> Option<Vec<String>> {
+        let own = route.front.own.as_ref()?;
+        let service = |place: Place| service_of(self.system.topology.services(), self.system.path(place.file));
+        let of_service = self.of_services.get(&route.framework).into_iter().flatten().filter(|guard| {
+            service(guard.place) == service(route.place)
+                && guard.method.as_ref().is_none_or(|it| *it == route.method)
+                && covers(guard, path)
+        });
+        let (matchers, mut guards): (Vec<_>, Vec<_>) = of_service.partition(|it| it.scope == Scope::FirstMatch);
+        guards.extend(matchers.first());
+        for (passages, path) in stages.iter().rev() {
+            for passage in passages.iter().rev() {
+                let on_it = self.of_objects.get(&passage.object).into_iter().flatten();
+                guards.extend(on_it.filter(|guard| {
+                    (route.place.test || !guard.place.test) && is_in_time(guard, passage) && covers(guard, path)
+                }));
+            }
+        }
+        let mut names: Vec<String> = Vec::new();
+        let lists = guards.into_iter().map(|guard| guard.names.as_ref()).chain([Some(own)]);
+        for name in lists.collect::<Option<Vec<_>>>()?.into_iter().flatten() {
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        Some(names)
+    }
+}
+
+/// Most routers give a route the middleware that they have when it is added. Where that happens in
+/// another function than the one that adds the middleware, or its caller, the middleware counts.
+fn is_in_time(guard: &Guard, passage: &Passage) -> bool {
+    let is_beside = |it: &&Position| (it.file, it.owner) == (guard.at.file, guard.at.owner);
+    match (guard.scope, passage.joined_at.iter().find(is_beside)) {
+        (Scope::Object(_, Order::Later), Some(joined)) => guard.at.order <= joined.order,
+        (Scope::Object(_, Order::Earlier), Some(joined)) => guard.at.order >= joined.order,
+        _ => true,
+    }
+}
+
+/// Middleware covers all below its path, and a matcher just what fits its pattern.
+fn covers(guard: &Guard, path: &str) -> bool {
+    let path = shown(path);
+    let fits = |pattern: &String| {
+        let (pattern, mut segments) = (shown(pattern), path.split('/').filter(|it| !it.is_empty()));
+        for wanted in pattern.split('/').filter(|it| !it.is_empty()) {
+            if wanted == "**" || wanted.starts_with("{*") {
+                return true;
+            }
+            if !segments.next().is_some_and(|it| it == wanted || wanted == "*" || wanted.starts_with('{')) {
+                return false;
+            }
+        }
+        guard.scope != Scope::FirstMatch || segments.next().is_none()
+    };
+    guard.paths.is_empty() || guard.paths.iter().any(fits)
+}

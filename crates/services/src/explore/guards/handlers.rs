@@ -1,0 +1,181 @@
+//! What stands in front of one handler: its wrappers, decorators, dependencies and class.
+
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
+use roadsign_link::{DeclRef, Space, Value as Resolved};
+
+use super::names::{is_list, listed, names_in, spelled};
+use super::{MOST_NESTED, conventions, passages};
+use crate::code::Site;
+use crate::finding::{Front, Handler};
+use crate::machine::outside::looked_up;
+use crate::machine::{Applied, Machine, Value};
+use crate::rules::conventions::Guards;
+use crate::rules::{Function, Slot};
+
+/// What stands in front of the route that `applied` makes, but for the mounts above its router.
+pub(in crate::explore) fn front<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    given: &Value<'a>,
+    handler: Option<Handler>,
+) -> Front {
+    let guards = conventions(&machine.code, applied.site);
+    let is_known = guards.frameworks.contains_key(&applied.rule.framework.name) && applied.root().need.is_none();
+    let Some(handler) = handler.filter(|_| is_known).map(|it| machine.code.declaration_of(it)) else {
+        return Front::default();
+    };
+    let mut names = Vec::new();
+    if let Some(setting) = guards.settings.get(&applied.rule.framework.name) {
+        names.extend(of_setting(machine, applied, setting));
+    }
+    let (facts, name) = (machine.code.facts(applied.site.file), machine.code.name_of(handler));
+    let view = view_class(machine, given).or(machine.code.class_of(handler));
+    let class_name = view.map(|it| machine.code.name_of(it));
+    for &argument in facts.list(facts.expr(applied.site.expr).operands().1) {
+        let is_handler = |it: &str| it == name || Some(it) == class_name;
+        names.extend(wrappers(facts, argument, &is_handler, guards, MOST_NESTED).unwrap_or_default());
+    }
+    let mut own = view.map_or(Some(Vec::new()), |class| of_class(machine, applied, class));
+    if Some(handler) != view {
+        own.iter_mut().for_each(|own| own.extend(of_function(machine, handler, MOST_NESTED)));
+    }
+    Front { passages: passages(machine, applied), own: own.map(|own| [names, own].concat()) }
+}
+
+/// What a procedure is built from: `adminProcedure.use(audit).query(...)`.
+pub(in crate::explore) fn of_procedure(machine: &mut Machine<'_>, made: Site) -> Front {
+    let (facts, mut expr, mut names) = (machine.code.facts(made.file), made.expr, Vec::new());
+    while let Expr::Call(callee, arguments) = facts.expr(expr) {
+        if facts.last_name(callee).is_some_and(|it| facts.text(it) == "use") {
+            names.extend(facts.list(arguments).iter().filter_map(|&it| spelled(facts, it)));
+        }
+        expr = if let Expr::Member(object, _) = facts.expr(callee) { object } else { callee };
+    }
+    let builder = spelled(facts, expr);
+    Front { passages: Vec::new(), own: builder.map(|it| [it].into_iter().chain(names.into_iter().rev()).collect()) }
+}
+
+fn view_class<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Option<DeclRef> {
+    let made = given.object().map(|view| machine.slot(view, Slot::Handler));
+    if let Value::Class(class) = made.as_ref().unwrap_or(given) { Some(*class) } else { None }
+}
+
+/// The names in a setting such as `MIDDLEWARE`, or in an entry of one: `A.B`.
+fn of_setting<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, path: &str) -> Vec<String> {
+    let mut keys = path.split('.');
+    let setting = Value::text(keys.next().unwrap_or_default());
+    let setting = looked_up(machine, Function::Setting, &setting, applied.site);
+    let value = keys.fold(setting, |outer, key| machine.member(&outer, key));
+    let all = machine.flatten(&value);
+    all.iter().filter_map(|it| Some(it.literal()?.rsplit('.').next()?.to_owned())).collect()
+}
+
+/// The calls around the handler in `expr`, the outermost first, if the handler is in it.
+fn wrappers(
+    facts: &FileFacts,
+    expr: ExprId,
+    is_handler: &dyn Fn(&str) -> bool,
+    guards: &Guards,
+    depth: u32,
+) -> Option<Vec<String>> {
+    let is_it = |it| facts.last_name(it).is_some_and(|name| is_handler(facts.text(name)));
+    let Expr::Call(callee, arguments) = facts.expr(expr) else { return is_it(expr).then(Vec::new) };
+    if is_it(callee) || matches!(facts.expr(callee), Expr::Member(object, _) if is_it(object)) {
+        return Some(Vec::new());
+    }
+    let depth = depth.checked_sub(1)?;
+    let inner = facts.list(arguments).iter().find_map(|&it| wrappers(facts, it, is_handler, guards, depth))?;
+    let own = spelled(facts, callee).filter(|name| !guards.ignored.iter().any(|it| name.ends_with(it)));
+    Some(own.into_iter().chain(inner).collect())
+}
+
+/// A view's mixins, decorators and lists of permissions, inherited ones too.
+fn of_class<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, class: DeclRef) -> Option<Vec<String>> {
+    let (guards, lineage) = (conventions(&machine.code, applied.site), machine.code.lineage(class));
+    let bases = machine.code.library_bases(class);
+    let mixins = bases.iter().map(|it| it.last_name()).filter(|name| guards.mixins.iter().any(|it| it == name));
+    let mut names: Vec<_> = mixins.map(str::to_owned).collect();
+    for &each in lineage.iter().rev() {
+        names.extend(of_function(machine, each, 0));
+        for name in &guards.dispatchers {
+            for method in machine.code.own_members(each, name, Space::Value) {
+                names.extend(of_function(machine, method, 0));
+            }
+        }
+    }
+    let mut member = |name: &str| lineage.iter().find_map(|&it| machine.code.own_members(it, name, Space::Value).pop());
+    if guards.computed_by.iter().any(|name| member(name).is_some()) {
+        return None;
+    }
+    let members: Vec<_> = guards.members.iter().map(|(name, default)| (member(name), default)).collect();
+    let has_defaults = bases.iter().any(|base| base.names().last() == guards.defaults_for.as_deref());
+    for (member, default) in members {
+        match member {
+            Some(field) => {
+                let value = machine.declared(field, &None);
+                names.extend(names_in(machine, &value, false, MOST_NESTED)?);
+            }
+            None if has_defaults && !default.is_empty() => names.extend(of_setting(machine, applied, default)),
+            None => {}
+        }
+    }
+    Some(names)
+}
+
+/// A declaration's decorators that are guards, and what its parameters depend on.
+fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String> {
+    let (facts, guards) = (machine.code.facts(at.file), conventions(&machine.code, Site::within(at.file)));
+    let mut names = Vec::new();
+    for &decorator in facts.list(machine.code.decl(at).decorators) {
+        let Some(name) = facts.callee_name(decorator).map(|it| facts.text(it)) else { continue };
+        let is = |list: &[String]| list.iter().any(|it| it == name);
+        if is(&guards.lists) {
+            names.extend(listed(facts, decorator, guards));
+        } else if is(&guards.annotations) {
+            names.push(name.to_owned());
+        } else if guards.any_decorator && !is(&guards.ignored) {
+            let (rules, value) = machine.decoration(at, Site { file: at.file, expr: decorator });
+            let is_own = value.functions().next().is_some();
+            names.extend((rules.is_empty() && (is_own || guards.library_decorators)).then(|| name.to_owned()));
+        }
+    }
+    if depth > 0 && machine.code.decl(at).kind != DeclKind::Class {
+        for parameter in machine.code.ev.parameters(at) {
+            names.extend(of_parameter(machine, parameter, depth - 1));
+        }
+    }
+    names
+}
+
+/// What a parameter's default or its annotation depends on, after what that depends on in turn.
+fn of_parameter(machine: &mut Machine<'_>, parameter: DeclRef, depth: u32) -> Vec<String> {
+    let (decl, guards) = (machine.code.decl(parameter), conventions(&machine.code, Site::within(parameter.file)));
+    if guards.extractors {
+        let Resolved::Instance(class, _) = machine.code.ev.annotation(parameter.file, decl.ty) else { return Vec::new() };
+        return vec![machine.code.name_of(class).to_owned()];
+    }
+    if !guards.dependencies {
+        return Vec::new();
+    }
+    let alias = machine.code.ev.evaluate(parameter.file, decl.ty).origin;
+    let alias = alias.map(|it| (it.file, machine.code.decl(it))).map(|(file, it)| (file, it.value.some().unwrap_or(it.ty)));
+    let mut names = Vec::new();
+    for (file, written) in [(parameter.file, decl.value), (parameter.file, decl.ty)].into_iter().chain(alias) {
+        let facts = machine.code.facts(file);
+        // `Annotated[User, Depends(...)]`.
+        let marks = match facts.expr(written) {
+            Expr::Index(_, items) => facts.list(facts.expr(items).operands().1),
+            Expr::Generic(_, items) => facts.list(items),
+            _ => std::slice::from_ref(&written),
+        };
+        for &call in marks.iter().filter(|&&it| is_list(facts, it, guards)) {
+            let provider = facts.list(facts.expr(call).operands().1).first().copied().unwrap_or_default();
+            if let Resolved::Function(function, _) = machine.code.ev.evaluate(file, provider).value {
+                names.extend(of_function(machine, function, depth));
+            }
+            names.extend(listed(facts, call, guards));
+        }
+    }
+    names
+}
+
