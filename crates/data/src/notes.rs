@@ -9,6 +9,8 @@ pub struct Notes {
     pub(crate) path: String,
     pub(crate) test: bool,
     pub(crate) tables: Vec<Declared>,
+    /// The tables that it drops or renames.
+    pub(crate) dropped: Vec<String>,
     pub(crate) accesses: Vec<(Site, Access)>,
     /// A mapper's statements, each under the qualified name of its method.
     pub(crate) statements: Vec<(String, Access)>,

@@ -131,6 +131,8 @@ pub(crate) struct Orm {
     pub given: Verbs,
     /// The methods that say which table a chain of calls is about. `()` is a call of the library itself.
     pub naming: Words,
+    /// Those that are given SQL, which then says it alone.
+    pub raw: Words,
     /// Those that add a table to be read.
     pub joins: Words,
     /// What code calls its connection, where no type says that it is one.
@@ -156,7 +158,8 @@ pub(crate) struct Verbs {
 
 impl Verbs {
     pub fn of(&self, method: &str) -> Option<Verb> {
-        let all = [(&self.delete, Verb::Delete), (&self.write, Verb::Write), (&self.read, Verb::Read)];
+        let all =
+            [(&self.delete, Verb::Delete), (&self.write, Verb::Write), (&self.read, Verb::Read)];
         all.into_iter().find(|(words, _)| words.has(method)).map(|(_, verb)| verb)
     }
 }
@@ -204,7 +207,9 @@ fn application(path: &str) -> &str {
 fn plural(word: &str) -> String {
     match word.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["ss", "us", "x", "ch", "sh"].iter().any(|it| word.ends_with(it)) => format!("{word}es"),
+        _ if ["ss", "us", "x", "ch", "sh"].iter().any(|it| word.ends_with(it)) => {
+            format!("{word}es")
+        }
         _ if word.ends_with('s') => word.to_owned(),
         _ => format!("{word}s"),
     }
@@ -248,7 +253,8 @@ mod tests {
 
     #[test]
     fn default_names_follow_each_convention() {
-        let named = |naming: Naming, name| naming.apply(name, "src/kilns/models/firing.py").unwrap();
+        let named =
+            |naming: Naming, name| naming.apply(name, "src/kilns/models/firing.py").unwrap();
         assert_eq!(named(Naming::InApplication, "GlazeBatch"), "kilns_glazebatch");
         assert_eq!(named(Naming::SnakePlural, "GlazeBatch"), "glaze_batches");
         assert_eq!(named(Naming::LowerPlural, "Category"), "categories");

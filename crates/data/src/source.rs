@@ -71,7 +71,8 @@ impl<'s, 'a> Source<'s, 'a> {
 
     /// The string that an expression is, where all of it is written out or in constants.
     pub fn string(&mut self, file: FileId, expr: ExprId) -> Option<String> {
-        Some(self.text(file, expr, MOST_CONSTANTS)).filter(|it| !it.is_empty() && !it.contains(HOLE))
+        Some(self.text(file, expr, MOST_CONSTANTS))
+            .filter(|it| !it.is_empty() && !it.contains(HOLE))
     }
 
     /// The same with a [`HOLE`] for each part that is not known.
@@ -87,7 +88,9 @@ impl<'s, 'a> Source<'s, 'a> {
                 Expr::Str(piece) => text += facts.text(piece),
                 Expr::Template(parts) => pending.extend(facts.list(parts).iter().rev()),
                 Expr::Binary(Operator::Add, left, right) => pending.extend([right, left]),
-                Expr::Choice(only) if facts.list(only).len() == 1 => pending.extend(facts.list(only)),
+                Expr::Choice(only) if facts.list(only).len() == 1 => {
+                    pending.extend(facts.list(only))
+                }
                 Expr::Name(..) | Expr::Member(..) if depth > 0 => {
                     let origin = self.ev.evaluate(file, part).origin;
                     match origin.filter(|&it| self.is_constant(it)) {

@@ -192,7 +192,10 @@ impl FileFacts {
         let own = |&(_, owner): &(ExprId, DeclId)| owner == function;
         let start_of = |at: usize| self.owners.get(at).map_or(self.exprs.len() as u32, |it| it.0.0);
         let (first, last) = (self.owners.iter().position(own), self.owners.iter().rposition(own));
-        first.zip(last).map_or(0..0, |(first, last)| start_of(first)..start_of(last + 1)).map(ExprId)
+        first
+            .zip(last)
+            .map_or(0..0, |(first, last)| start_of(first)..start_of(last + 1))
+            .map(ExprId)
     }
 
     /// The expression's line.

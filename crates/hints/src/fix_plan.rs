@@ -98,9 +98,15 @@ impl Sides {
             DriftKind::NoSymbol => {
                 format!("{value} still uses {had}, which this change takes from it")
             }
-            DriftKind::UnsetSetting => format!("{service} requires {value}, and nothing in the repository sets it"),
-            DriftKind::FieldNotSent => format!("{service} sends {value} without {field}, which {other} requires"),
-            DriftKind::FieldNotReturned => format!("{service} uses {field}, which {nearest} does not return"),
+            DriftKind::UnsetSetting => {
+                format!("{service} requires {value}, and nothing in the repository sets it")
+            }
+            DriftKind::FieldNotSent => {
+                format!("{service} sends {value} without {field}, which {other} requires")
+            }
+            DriftKind::FieldNotReturned => {
+                format!("{service} uses {field}, which {nearest} does not return")
+            }
             DriftKind::WrongVerb => {
                 format!("{service} sends {value}, and {other} serves that path with another verb")
             }
@@ -130,9 +136,14 @@ impl Sides {
         };
         match kind {
             DriftKind::WrongVerb | DriftKind::NearMiss => (serve, or("send", "remove the request")),
-            DriftKind::UnsetSetting => (format!("give {value} a default"), "set it where the service is deployed".to_owned()),
+            DriftKind::UnsetSetting => (
+                format!("give {value} a default"),
+                "set it where the service is deployed".to_owned(),
+            ),
             DriftKind::FieldNotSent => (format!("make {field} optional"), format!("send {field}")),
-            DriftKind::FieldNotReturned => (format!("return {field}"), "use a field that it returns".to_owned()),
+            DriftKind::FieldNotReturned => {
+                (format!("return {field}"), "use a field that it returns".to_owned())
+            }
             DriftKind::NoSymbol => (serve, or("use", "remove the use")),
             DriftKind::NoListener => {
                 (format!("listen for {value}"), or("publish", "stop publishing"))

@@ -56,7 +56,13 @@ pub struct EdgeRule {
     pub meaning: &'static str,
 }
 
-const fn row(edge_type: EdgeType, from: NodeKind, to: NodeKind, reversed: Option<&'static str>, meaning: &'static str) -> EdgeRule {
+const fn row(
+    edge_type: EdgeType,
+    from: NodeKind,
+    to: NodeKind,
+    reversed: Option<&'static str>,
+    meaning: &'static str,
+) -> EdgeRule {
     EdgeRule { edge_type, from, to, reversed, meaning }
 }
 

@@ -71,6 +71,7 @@ pub fn shared_tables(nodes: Nodes, holds: impl Fn(NodeId) -> bool) -> Vec<Entry>
             readers,
         })
     };
-    let tables = if nodes.services().len() > 1 { nodes.all(&[NodeKind::Table]) } else { Vec::new() };
+    let tables =
+        if nodes.services().len() > 1 { nodes.all(&[NodeKind::Table]) } else { Vec::new() };
     tables.into_iter().filter_map(shared).collect()
 }

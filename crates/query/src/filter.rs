@@ -108,7 +108,11 @@ impl<'a> Matcher<'a> {
             // `find` tests this last, on the few that are left, because it reads files.
             _ if key == FilterKey::Used => true,
             // A route whose guards are not known passes neither as guarded nor as open.
-            FilterValue::Not(inner) if asks_for_guards(inner) && node.guards().flatten().is_none() => false,
+            FilterValue::Not(inner)
+                if asks_for_guards(inner) && node.guards().flatten().is_none() =>
+            {
+                false
+            }
             FilterValue::Flag(wanted) => self.flag(key, node) == Some(*wanted),
             FilterValue::AnyOf(patterns) => patterns.iter().any(|pattern| has(node, key, pattern)),
             _ => self.negated.as_ref().is_none_or(|negated| !negated.matches(node)),
@@ -147,7 +151,9 @@ fn has(node: &Node, key: FilterKey, pattern: &str) -> bool {
         Topic => is(address.and_then(|address| address.topic)),
         TargetService => is(sender.and_then(|sender| sender.target_service.as_deref())),
         Reason => is(sender.and_then(|sender| sender.unlinked).map(|reason| reason.as_str())),
-        Guard => node.guards().flatten().is_some_and(|all| all.iter().any(|it| has_parts(it, pattern))),
+        Guard => {
+            node.guards().flatten().is_some_and(|all| all.iter().any(|it| has_parts(it, pattern)))
+        }
         _ => true,
     }
 }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use roadsign_model::mentions::Omission;
 use roadsign_model::{
-    Body, Detail, FilterKey, FindKind, Gap, Gaps, NodeKind, NodeRef, Payload, Query, ScopeKind, SenderShare,
-    UNREAD_QUERY, Unlinked,
+    Body, Detail, FilterKey, FindKind, Gap, Gaps, NodeKind, NodeRef, Payload, Query, ScopeKind,
+    SenderShare, UNREAD_QUERY, Unlinked,
 };
 use roadsign_store::Incomplete;
 
@@ -61,11 +61,14 @@ pub fn of(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
     let mut gaps = unread_code(nodes, payload).unwrap_or_default();
     let has_table = |all: &[NodeRef]| all.iter().any(|it| it.kind == NodeKind::Table);
     let is_about_tables = match (&payload.body, &payload.call.query) {
-        (_, Query::Find { kind, filter }) if asks_for_guards(filter) && *kind == FindKind::Route => {
+        (_, Query::Find { kind, filter })
+            if asks_for_guards(filter) && *kind == FindKind::Route =>
+        {
             let others = Matcher::new(nodes, &payload.call, filter).ok()?;
             let others = others.without(FilterKey::Guard).without(FilterKey::Not);
             let routes = nodes.nodes_of_kind(NodeKind::Route).into_iter();
-            gaps.routes_with_unknown_guards = routes.filter(|it| it.guards() == Some(None) && others.matches(it)).count() as u32;
+            gaps.routes_with_unknown_guards =
+                routes.filter(|it| it.guards() == Some(None) && others.matches(it)).count() as u32;
             false
         }
         (_, Query::Find { kind, .. }) => *kind == FindKind::Table,
@@ -103,7 +106,8 @@ fn unread_code(nodes: Nodes, payload: &Payload) -> Option<Gaps> {
         (Body::Found(_), Query::Find { kind, filter }) => {
             let matcher = matching(filter)?;
             within(nodes, |file, omission| {
-                let is_of_code = matches!(kind, FindKind::Symbol | FindKind::Table | FindKind::Setting);
+                let is_of_code =
+                    matches!(kind, FindKind::Symbol | FindKind::Table | FindKind::Setting);
                 let bears = !is_of_code || matches!(omission, Omission::Language(_));
                 bears && matcher.admits_path(&file.path)
             })

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use roadsign_facts::Semantics;
 use roadsign_model::{
-    Bodies, Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Named, Node, NodeId, NodeKind,
-    NodeRef, Place, Protocol, Symbol, SymbolKind, service_of,
+    Bodies, Detail, Direction, Edge, EdgeRef, EdgeSets, EdgeType, FileKey, Named, Node, NodeId,
+    NodeKind, NodeRef, Place, Protocol, Symbol, SymbolKind, service_of,
 };
 use roadsign_store::{EdgeTypes, FileRecord, Snapshot};
 use rustc_hash::FxHashMap;

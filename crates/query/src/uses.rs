@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, Direction, EdgeType, FileKey, Filter, Node, NodeId, NodeKind, Payload, Strategy, SymbolKind,
-    Use, UseKind, Uses,
+    Body, Call, Direction, EdgeType, FileKey, Filter, Node, NodeId, NodeKind, Payload, Strategy,
+    SymbolKind, Use, UseKind, Uses,
 };
 use rustc_hash::FxHashSet;
 
@@ -45,14 +45,17 @@ pub fn answer(graph: &Graph, call: &Call, name: &str, filter: &Filter) -> Outcom
 fn subject(graph: &Graph, call: &Call, name: &str) -> Outcome<Subject> {
     let nodes = resolve::lookup(graph, name);
     // A constant that is named after the setting which it holds is one with that.
-    let settings = data::named(**graph, name).into_iter().filter(|it| it.id.kind() == NodeKind::Setting);
+    let settings =
+        data::named(**graph, name).into_iter().filter(|it| it.id.kind() == NodeKind::Setting);
     let settings: Vec<_> = settings.collect();
     if !settings.is_empty() && nodes.iter().all(|it| it.is(|kind| kind == SymbolKind::Constant)) {
         let constants = nodes.into_iter().filter(|it| it.name == name);
         return Ok(Subject::Nodes(settings.into_iter().chain(constants).collect()));
     }
     // Names are looked up in any letter case, but `MAIL_HOST` is not the field `mail_host`.
-    let is_respelled = |node: &Arc<Node>| node.symbol().is_some() && node.name != name && node.name.eq_ignore_ascii_case(name);
+    let is_respelled = |node: &Arc<Node>| {
+        node.symbol().is_some() && node.name != name && node.name.eq_ignore_ascii_case(name)
+    };
     if nodes.iter().all(is_respelled) && resolve::is_written(graph, name) {
         return Ok(Subject::Word(name.to_owned()));
     }

@@ -4,9 +4,14 @@ use roadsign_model::Database;
 
 use crate::{HOLE, Topology};
 
-const SCHEMES: [&str; 7] = ["postgres", "mysql", "mariadb", "mongodb", "sqlserver", "mssql", "cockroach"];
-const PROPERTIES: [&str; 4] =
-    ["spring.datasource.url", "spring.r2dbc.url", "spring.data.mongodb.uri", "quarkus.datasource.jdbc.url"];
+const SCHEMES: [&str; 7] =
+    ["postgres", "mysql", "mariadb", "mongodb", "sqlserver", "mssql", "cockroach"];
+const PROPERTIES: [&str; 4] = [
+    "spring.datasource.url",
+    "spring.r2dbc.url",
+    "spring.data.mongodb.uri",
+    "quarkus.datasource.jdbc.url",
+];
 /// What the names of variables start with that give a host alone, and a database's name.
 const PREFIXES: [&str; 7] = ["DB", "DATABASE", "POSTGRES", "PG", "MYSQL", "MONGO", "MONGODB"];
 
@@ -14,7 +19,8 @@ impl Topology {
     /// The folder of each service, and its database if the deployment names one.
     pub fn databases(&self) -> Vec<(String, Option<Database>)> {
         let of = |(id, part): (_, &crate::parts::Part)| {
-            let file = if part.root.is_empty() { "-".to_owned() } else { format!("{}/-", part.root) };
+            let file =
+                if part.root.is_empty() { "-".to_owned() } else { format!("{}/-", part.root) };
             let variables = || self.settings.deployed(id);
             let value = |endings: [&str; 2]| {
                 let is_it = |name: &str| {
@@ -26,7 +32,8 @@ impl Topology {
             let properties = PROPERTIES.iter().filter_map(|key| self.property(&file, key));
             let mut addresses = variables().map(|(_, value)| value.clone()).chain(properties);
             let database = addresses.find_map(|it| at_address(&it));
-            let database = database.or_else(|| named(value(["HOST", "SERVER"])?, value(["NAME", "_DB"])));
+            let database =
+                database.or_else(|| named(value(["HOST", "SERVER"])?, value(["NAME", "_DB"])));
             (part.root.clone(), database)
         };
         self.parts.iter().map(of).collect()

@@ -4,7 +4,8 @@ mod settings;
 mod tables;
 
 use roadsign_model::{
-    Confidence, Database, Detail, Edge, EdgeType, FileKey, LocalKey, Node, NodeId, NodeKind, Strategy,
+    Confidence, Database, Detail, Edge, EdgeType, FileKey, LocalKey, Node, NodeId, NodeKind,
+    Strategy,
 };
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -44,7 +45,10 @@ impl Layer {
 }
 
 /// What the notes amount to. `databases` has the folder of each service, and where it keeps its data.
-pub fn assemble(mut files: Vec<(FileKey, Notes)>, databases: &[(String, Option<Database>)]) -> Layer {
+pub fn assemble(
+    mut files: Vec<(FileKey, Notes)>,
+    databases: &[(String, Option<Database>)],
+) -> Layer {
     files.sort_unstable_by(|(_, a), (_, b)| (a.test, &a.path).cmp(&(b.test, &b.path)));
     let mut builder = Builder::default();
     tables::add(&files, databases, &mut builder);
@@ -76,7 +80,15 @@ impl Builder {
         let claim = |key| self.taken.insert(NodeId::new(kind, file, key));
         let id = NodeId::new(kind, file, LocalKey::first_free(xxh3_64(name.as_bytes()), claim));
         let name = name.to_owned();
-        self.layer.nodes.push(Node { id, name, line, end_line: line, test, generated: false, detail });
+        self.layer.nodes.push(Node {
+            id,
+            name,
+            line,
+            end_line: line,
+            test,
+            generated: false,
+            detail,
+        });
         id
     }
 

@@ -20,7 +20,8 @@ pub(super) fn add(files: &[(FileKey, Notes)], builder: &mut Builder) {
         for (site, read) in &notes.reads {
             let key = plain(&read.name);
             // To read a key whose value comes from a variable is to read that variable.
-            let sources = assignments.get(&key).into_iter().flatten().filter_map(|it| it.1.from.as_ref());
+            let sources =
+                assignments.get(&key).into_iter().flatten().filter_map(|it| it.1.from.as_ref());
             for source in sources.filter(|it| plain(it) != key) {
                 let read = Read { is_indirect: true, ..Read::new(source, false) };
                 readers.entry(plain(source)).or_default().push((*site, read, notes.test));
@@ -44,7 +45,8 @@ pub(super) fn add(files: &[(FileKey, Notes)], builder: &mut Builder) {
             is_required: reads.iter().any(|(_, read, test)| read.is_required && !test),
         };
         let place = Place { file: site.owner.file(), line: site.line, test: *test };
-        let id = builder.node(NodeKind::Setting, &read.name, place, Detail::Setting(Box::new(setting)));
+        let id =
+            builder.node(NodeKind::Setting, &read.name, place, Detail::Setting(Box::new(setting)));
         for (site, ..) in &reads {
             builder.edge(*site, EdgeType::Reads, id, Strategy::Framework);
         }

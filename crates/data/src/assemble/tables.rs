@@ -8,15 +8,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Builder, Place};
 use crate::notes::{Access, Declared, Notes, Site, Subject, Verb, plain};
 
+/// The folders that hold migrations.
+const MIGRATIONS: [&str; 4] = ["migration", "migrations", "migrate", "alembic"];
+
 /// A declaration or a use of a table.
 struct Mention<'n> {
     place: Place,
     database: Option<&'n Database>,
+    is_migration: bool,
     what: What<'n>,
 }
 
 enum What<'n> {
-    Declared { declared: &'n Declared, is_migration: bool },
+    Declared(&'n Declared),
     Touched { name: &'n str, site: Site, edge_type: EdgeType, strategy: Strategy },
 }
 
@@ -33,11 +37,16 @@ struct Catalog<'n> {
 impl<'n> Catalog<'n> {
     fn new(files: &'n [(FileKey, Notes)]) -> Self {
         let mut catalog = Self::default();
-        let all = || files.iter().flat_map(|(_, notes)| notes.tables.iter().map(move |it| (notes, it)));
+        let all =
+            || files.iter().flat_map(|(_, notes)| notes.tables.iter().map(move |it| (notes, it)));
         for (notes, declared) in all() {
             catalog.by_table.entry(declared.name.to_lowercase()).or_insert(&declared.name);
             for name in declared.model.iter().chain(&declared.aliases) {
-                catalog.by_model.entry(plain(name)).or_default().push((&declared.name, &notes.path));
+                catalog
+                    .by_model
+                    .entry(plain(name))
+                    .or_default()
+                    .push((&declared.name, &notes.path));
             }
         }
         for (notes, declared) in all() {
@@ -54,7 +63,9 @@ impl<'n> Catalog<'n> {
         let (Subject::Table(name) | Subject::Declared(name)) = subject;
         let named = || self.by_table.get(&name.to_lowercase()).copied();
         let modelled = || {
-            let shared = |other: &str| other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+            let shared = |other: &str| {
+                other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
+            };
             Some(self.by_model.get(&plain(name))?.iter().rev().max_by_key(|it| shared(it.1))?.0)
         };
         match subject {
@@ -65,7 +76,8 @@ impl<'n> Catalog<'n> {
 
     /// The other tables that a delete in `table` writes.
     fn cascade(&self, table: &'n str) -> Vec<&'n str> {
-        let (mut written, mut emptied, mut pending) = (Vec::new(), FxHashSet::from_iter([table]), vec![table]);
+        let (mut written, mut emptied, mut pending) =
+            (Vec::new(), FxHashSet::from_iter([table]), vec![table]);
         while let Some(parent) = pending.pop() {
             for &(child, cascades) in self.children.get(parent).into_iter().flatten() {
                 written.push(child);
@@ -79,7 +91,11 @@ impl<'n> Catalog<'n> {
     }
 }
 
-pub(super) fn add(files: &[(FileKey, Notes)], databases: &[(String, Option<Database>)], builder: &mut Builder) {
+pub(super) fn add(
+    files: &[(FileKey, Notes)],
+    databases: &[(String, Option<Database>)],
+    builder: &mut Builder,
+) {
     let catalog = Catalog::new(files);
     let mut statements: FxHashMap<&str, Vec<&Access>> = FxHashMap::default();
     for (method, access) in files.iter().flat_map(|(_, notes)| &notes.statements) {
@@ -88,26 +104,44 @@ pub(super) fn add(files: &[(FileKey, Notes)], databases: &[(String, Option<Datab
     let mut tables: BTreeMap<String, Vec<Mention<'_>>> = BTreeMap::new();
     for (file, notes) in files {
         let database = database_at(databases, &notes.path);
+        let is_migration = notes.path.to_lowercase().split('/').any(|it| MIGRATIONS.contains(&it));
         let mut mention = |name: &str, line, what| {
             let place = Place { file: *file, line, test: notes.test };
-            tables.entry(name.to_lowercase()).or_default().push(Mention { place, database, what });
+            tables.entry(name.to_lowercase()).or_default().push(Mention {
+                place,
+                database,
+                is_migration,
+                what,
+            });
         };
-        let is_migration = notes.path.to_lowercase().contains("migrat");
         for declared in &notes.tables {
-            mention(&declared.name, declared.line, What::Declared { declared, is_migration });
+            mention(&declared.name, declared.line, What::Declared(declared));
         }
         let mapped = notes.mapped.iter().flat_map(|(method, site)| {
             statements.get(method.as_str()).into_iter().flatten().map(|access| (*site, *access))
         });
         for (site, access) in notes.accesses.iter().map(|(site, it)| (*site, it)).chain(mapped) {
             let Some(table) = catalog.table(&access.subject, &notes.path) else { continue };
-            let further = if access.verb == Verb::Delete { catalog.cascade(table) } else { Vec::new() };
+            let further =
+                if access.verb == Verb::Delete { catalog.cascade(table) } else { Vec::new() };
             let further = further.into_iter().map(|name| (name, Strategy::Cascade));
             for (name, strategy) in [(table, Strategy::Framework)].into_iter().chain(further) {
-                mention(name, site.line, What::Touched { name, site, edge_type: access.verb.edge_type(), strategy });
+                mention(
+                    name,
+                    site.line,
+                    What::Touched { name, site, edge_type: access.verb.edge_type(), strategy },
+                );
             }
         }
     }
+    let dropped: FxHashSet<_> =
+        files.iter().flat_map(|it| &it.1.dropped).map(|it| it.to_lowercase()).collect();
+    // Migrations also tell of tables that are long gone.
+    tables.retain(|name, mentions| {
+        let is_created =
+            |it: &Mention<'_>| matches!(it.what, What::Declared(it) if it.model.is_none());
+        mentions.iter().any(|it| !it.is_migration || is_created(it) && !dropped.contains(name))
+    });
     for mentions in tables.values() {
         for group in by_database(mentions) {
             add_table(&group, builder);
@@ -115,8 +149,13 @@ pub(super) fn add(files: &[(FileKey, Notes)], databases: &[(String, Option<Datab
     }
 }
 
-fn database_at<'d>(databases: &'d [(String, Option<Database>)], path: &str) -> Option<&'d Database> {
-    let holds = |root: &str| root.is_empty() || path.strip_prefix(root).is_some_and(|it| it.starts_with('/'));
+fn database_at<'d>(
+    databases: &'d [(String, Option<Database>)],
+    path: &str,
+) -> Option<&'d Database> {
+    let holds = |root: &str| {
+        root.is_empty() || path.strip_prefix(root).is_some_and(|it| it.starts_with('/'))
+    };
     databases.iter().filter(|(root, _)| holds(root)).max_by_key(|(root, _)| root.len())?.1.as_ref()
 }
 
@@ -139,22 +178,26 @@ fn by_database<'m, 'n>(mentions: &'m [Mention<'n>]) -> Vec<Vec<&'m Mention<'n>>>
 /// The node stands at the table's model, or else where it is created, or else at its first use.
 fn add_table(mentions: &[&Mention<'_>], builder: &mut Builder) {
     let rank = |mention: &&&Mention<'_>| match mention.what {
-        What::Declared { declared, is_migration } => (mention.place.test, 0, is_migration, declared.model.is_none()),
+        What::Declared(declared) => {
+            (mention.place.test, 0, mention.is_migration, declared.model.is_none())
+        }
         What::Touched { .. } => (mention.place.test, 1, false, false),
     };
     let Some(home) = mentions.iter().min_by_key(rank) else { return };
     let database = mentions.iter().find_map(|it| it.database).map(Database::to_string);
     let mut table = Table { database, ..Table::default() };
     for mention in mentions {
-        if let What::Declared { declared, is_migration } = mention.what {
+        if let What::Declared(declared) = mention.what {
             table.declared_at.push((mention.place.file, mention.place.line));
-            let is_current = !is_migration || std::ptr::eq(*mention, *home);
-            table.models.extend(declared.model.clone().filter(|it| is_current && !table.models.contains(it)));
+            let is_current = !mention.is_migration || std::ptr::eq(*mention, *home);
+            table.models.extend(
+                declared.model.clone().filter(|it| is_current && !table.models.contains(it)),
+            );
             table.symbols.extend(declared.symbol);
         }
     }
     let name = match home.what {
-        What::Declared { declared, .. } => &declared.name,
+        What::Declared(declared) => &declared.name,
         What::Touched { name, .. } => name,
     };
     let id = builder.node(NodeKind::Table, name, home.place, Detail::Table(Box::new(table)));

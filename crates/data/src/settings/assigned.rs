@@ -27,7 +27,9 @@ fn walk(setting: &Setting, above: &str, has_keys: bool, all: &mut Vec<Assignment
         // Compose's `- NAME=value`.
         Value::Scalar(text) => {
             let name = text.split('=').next().filter(|it| is_variable_name(it));
-            all.extend(name.filter(|_| above == "environment").map(|it| assignment(it, setting.line)));
+            all.extend(
+                name.filter(|_| above == "environment").map(|it| assignment(it, setting.line)),
+            );
         }
         Value::List(_) if has_keys => all.push(assignment(above, setting.line)),
         Value::List(items) => items.iter().for_each(|item| walk(item, above, has_keys, all)),

@@ -12,14 +12,23 @@ pub(super) fn filled_from(source: &mut Source<'_, '_>, at: DeclRef) -> Vec<Read>
     let decl = facts.decl(at.decl);
     let mut reads = Vec::new();
     if rules.placeholders {
-        let arguments = facts.list(decl.decorators).iter().flat_map(|&it| facts.list(facts.expr(it).operands().1));
-        let values = arguments.map(|&it| if let Expr::Named(_, value) = facts.expr(it) { value } else { it });
+        let arguments = facts
+            .list(decl.decorators)
+            .iter()
+            .flat_map(|&it| facts.list(facts.expr(it).operands().1));
+        let values = arguments
+            .map(|&it| if let Expr::Named(_, value) = facts.expr(it) { value } else { it });
         reads.extend(values.filter_map(|it| facts.string(it)).flat_map(placeholders));
     }
-    if decl.kind == DeclKind::Field && decl.unit == 0 && !decl.flags.contains(Flags::PRIVATE | Flags::STATIC) {
+    if decl.kind == DeclKind::Field
+        && decl.unit == 0
+        && !decl.flags.contains(Flags::PRIVATE | Flags::STATIC)
+    {
         reads.extend(rules.tags.iter().find_map(|key| {
-            let (name, options) = facts.tag(at.decl, key).map(|it| it.split_once(',').unwrap_or((it, "")))?;
-            let is_required = options.contains("required") || facts.tag(at.decl, "required") == Some("true");
+            let (name, options) =
+                facts.tag(at.decl, key).map(|it| it.split_once(',').unwrap_or((it, "")))?;
+            let is_required =
+                options.contains("required") || facts.tag(at.decl, "required") == Some("true");
             (!name.is_empty() && name != "-").then(|| Read::new(name, is_required))
         }));
         reads.extend(below_a_prefix(source, at).or_else(|| of_settings_class(source, at)));
@@ -41,7 +50,9 @@ fn below_a_prefix(source: &mut Source<'_, '_>, field: DeclRef) -> Option<Read> {
     let (facts, class) = (source.ev.shape(field.file), source.ev.container(field));
     let is_mark = |&&it: &&ExprId| facts.callee_name(it).is_some_and(|it| facts.text(it) == mark);
     let call = *facts.list(source.ev.decl(class).decorators).iter().find(is_mark)?;
-    let prefix = first_argument(facts, call).or(option(facts, call, "prefix")).or(option(facts, call, "value"))?;
+    let prefix = first_argument(facts, call)
+        .or(option(facts, call, "prefix"))
+        .or(option(facts, call, "value"))?;
     let key = heck::AsKebabCase(facts.name(field.decl));
     Some(Read::new(format!("{}.{key}", source.string(field.file, prefix)?), false))
 }
@@ -60,7 +71,9 @@ fn of_settings_class(source: &mut Source<'_, '_>, field: DeclRef) -> Option<Read
     let is_required = decl.value == ExprId::NONE || is_described && !has_default(facts, decl.value);
     let mut aliases = ["validation_alias", "alias", "env"].into_iter().filter(|_| is_described);
     let alias = aliases.find_map(|key| facts.string(option(facts, decl.value, key)?));
-    let name = alias.map(str::to_owned).unwrap_or_else(|| prefix_of(source, class).unwrap_or_default() + name);
+    let name = alias
+        .map(str::to_owned)
+        .unwrap_or_else(|| prefix_of(source, class).unwrap_or_default() + name);
     Some(Read::new(name.to_uppercase(), is_required))
 }
 
@@ -73,7 +86,8 @@ fn has_default(facts: &FileFacts, field: ExprId) -> bool {
 
 /// The `env_prefix` in a class's `model_config`, or in its inner `Config`.
 fn prefix_of(source: &mut Source<'_, '_>, class: DeclRef) -> Option<String> {
-    let mut member = |owner, name| source.ev.member(class.file, Value::Type(owner), name, Space::Value)?.origin;
+    let mut member =
+        |owner, name| source.ev.member(class.file, Value::Type(owner), name, Space::Value)?.origin;
     let (holder, is_call) = match member(class, CONFIG) {
         Some(config) => (config, true),
         None => (member(class, "Config").and_then(|inner| member(inner, "env_prefix"))?, false),

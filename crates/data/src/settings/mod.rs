@@ -18,10 +18,13 @@ pub(crate) fn note(source: &mut Source<'_, '_>) {
         let Some(read) = read_at(source, source.file, id) else { continue };
         let (site, parent) = (source.site(id), source.ev.positions(source.file).parent_expr(id));
         match parent.map(|it| facts.expr(it)) {
-            Some(Expr::Assign(target, _)) if target == id => {
-                source.notes.assignments.push(Assignment { name: read.name, line: site.line, from: None })
-            }
-            Some(Expr::Member(_, method)) if source.rules.settings.insisting.has(facts.text(method)) => {
+            Some(Expr::Assign(target, _)) if target == id => source
+                .notes
+                .assignments
+                .push(Assignment { name: read.name, line: site.line, from: None }),
+            Some(Expr::Member(_, method))
+                if source.rules.settings.insisting.has(facts.text(method)) =>
+            {
                 source.notes.reads.push((site, Read { is_required: true, ..read }))
             }
             _ => source.notes.reads.push((site, read)),
@@ -32,7 +35,8 @@ pub(crate) fn note(source: &mut Source<'_, '_>) {
         path.rsplit(['/', '.']).skip(1).take(2).any(|it| source.rules.settings.modules.has(it));
     for (id, decl) in facts.all_decls() {
         let at = source.here(id);
-        let Some(line) = facts.symbol(id).map(|info| info.line).or(line_of_annotation(source, at)) else {
+        let Some(line) = facts.symbol(id).map(|info| info.line).or(line_of_annotation(source, at))
+        else {
             continue;
         };
         for read in fields::filled_from(source, at) {
@@ -43,7 +47,11 @@ pub(crate) fn note(source: &mut Source<'_, '_>) {
         let is_top_level = decl.kind == DeclKind::Variable && decl.scope == ScopeId::MODULE;
         if is_settings_module && is_top_level && is_variable_name(facts.name(id)) {
             let from = held_by(source, at).map(|read| read.name);
-            source.notes.assignments.push(Assignment { name: facts.name(id).to_owned(), line, from });
+            source.notes.assignments.push(Assignment {
+                name: facts.name(id).to_owned(),
+                line,
+                from,
+            });
         }
     }
 }
@@ -86,7 +94,8 @@ pub(crate) fn held_by(source: &mut Source<'_, '_>, at: DeclRef) -> Option<Read> 
 }
 
 fn is_conversion(name: &str) -> bool {
-    ["int", "float", "bool", "str", "Number", "String", "Boolean", "parseInt", "parseFloat"].contains(&name)
+    ["int", "float", "bool", "str", "Number", "String", "Boolean", "parseInt", "parseFloat"]
+        .contains(&name)
 }
 
 /// The setting that an expression reads.
@@ -137,8 +146,12 @@ fn through_a_wrapper(source: &mut Source<'_, '_>, file: FileId, call: ExprId) ->
     let name = facts.string(first_argument(facts, call)?).filter(|it| is_variable_name(it))?;
     let Value::Function(function, _) = source.ev.callee(file, call).function else { return None };
     source.ev.enter(function);
-    let (inside, parameter) = (source.ev.shape(function.file), *source.ev.parameters(function).first()?);
-    let is_parameter = |key| inside.last_name(key).is_some_and(|it| inside.text(it) == inside.name(parameter.decl));
-    let mut keys = inside.exprs_in(function.decl).filter_map(|it| key_of(source, function.file, it));
+    let (inside, parameter) =
+        (source.ev.shape(function.file), *source.ev.parameters(function).first()?);
+    let is_parameter = |key| {
+        inside.last_name(key).is_some_and(|it| inside.text(it) == inside.name(parameter.decl))
+    };
+    let mut keys =
+        inside.exprs_in(function.decl).filter_map(|it| key_of(source, function.file, it));
     keys.any(|(key, _)| is_parameter(key)).then(|| Read::new(name, false))
 }

@@ -49,7 +49,13 @@ fn note_declaration(source: &mut Source<'_, '_>, call: ExprId, method: &str) {
         let symbol = holder.and_then(|it| source.ev.node_id(source.here(it)));
         let name = holder.map_or(model.name.as_str(), |it| facts.name(it)).to_owned();
         let table = model.table.clone();
-        source.notes.tables.push(Declared { name: table, line, model: Some(name), symbol, ..Declared::default() });
+        source.notes.tables.push(Declared {
+            name: table,
+            line,
+            model: Some(name),
+            symbol,
+            ..Declared::default()
+        });
     } else if source.rules.orm.iter().any(|orm| orm.migrations.has(method))
         && let Some(name) = first_argument(facts, call).and_then(|it| facts.string(it))
     {
@@ -76,7 +82,8 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
                 Expr::Unary(Unary::Await | Unary::Try, inner) => inner,
                 Expr::Name(..) => {
                     in_statement.get_or_insert(links.len());
-                    let local = source.ev.reaching(source.file, links[links.len() - 1]).first().copied();
+                    let local =
+                        source.ev.reaching(source.file, links[links.len() - 1]).first().copied();
                     let local = local.map(|it| facts.decl(it.decl)).filter(|it| it.unit != 0);
                     local.map_or(ExprId::NONE, |it| it.value)
                 }
@@ -94,7 +101,10 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         let Some((orm, main)) = main else { return Vec::new() };
         let joined = self.calls_named(|name| orm.joins.has(name)).into_iter();
         let joined = joined.filter_map(|call| self.named_by(call, orm, false));
-        [main].into_iter().chain(joined.map(|subject| Access { subject, verb: Verb::Read })).collect()
+        [main]
+            .into_iter()
+            .chain(joined.map(|subject| Access { subject, verb: Verb::Read }))
+            .collect()
     }
 
     fn value(&mut self, expr: ExprId) -> Value {
@@ -157,7 +167,8 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         let orms = &self.source.rules.orm;
         let is_holder = |name| orms.iter().any(|orm| orm.holders.has(name));
         holders.iter().find(|&&it| self.source.ev.simple_name(it).is_some_and(is_holder))?;
-        let arguments: Vec<_> = holders.iter().flat_map(|&it| self.source.ev.type_arguments(it)).collect();
+        let arguments: Vec<_> =
+            holders.iter().flat_map(|&it| self.source.ev.type_arguments(it)).collect();
         arguments.into_iter().find_map(|it| self.source.model_of(it))
     }
 
@@ -169,7 +180,9 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
                 Expr::Name(..) | Expr::Member(..) => {
                     let made = meaning.origin.and_then(|it| self.source.model(it));
                     let is_class = !matches!(meaning.value, Value::Instance(..));
-                    if let Some(model) = made.or_else(|| self.source.model_of(meaning.value).filter(|_| is_class)) {
+                    if let Some(model) =
+                        made.or_else(|| self.source.model_of(meaning.value).filter(|_| is_class))
+                    {
                         return Some(model);
                     }
                     // Any other member is a row's data, and no way to its table.
@@ -189,7 +202,8 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
 
     /// Whether a call runs a function that the project's people wrote.
     fn is_the_projects(&mut self, call: ExprId) -> bool {
-        let Value::Function(function, _) = self.source.ev.callee(self.source.file, call).function else {
+        let Value::Function(function, _) = self.source.ev.callee(self.source.file, call).function
+        else {
             return false;
         };
         let facts = self.source.ev.shape(function.file);
@@ -201,14 +215,15 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn of_orm(&mut self, orm: &'static Orm) -> Option<(&'static Orm, Access)> {
         let (given, on_rows) = (orm.given.of(self.method), orm.rows.of(self.method));
         let (verb, call) = (given.or(on_rows)?, self.links[0]);
-        if self.is_the_projects(call) {
+        if self.is_the_projects(call) || !self.calls_named(|name| orm.raw.has(name)).is_empty() {
             return None;
         }
         if !orm.generated_names.is_empty() {
             let subject = self.spelled(orm, given.is_some())?;
             return Some((orm, Access { subject, verb }));
         }
-        let called = self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
+        let called =
+            self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
         let is_sure = self.source.library(called).is_some_and(|it| orm.packages.has(it));
         let is_connection = |&it: &ExprId| orm.connections.has(&self.name_of(it).to_lowercase());
         if !is_sure && !self.links[1..].iter().any(is_connection) {
@@ -221,7 +236,8 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         let subject = (naming.into_iter().rev().find_map(|call| self.named_by(call, orm, is_sure)))
             .or_else(|| self.given_to(call, orm, is_sure).filter(|_| given.is_some()))
             .or_else(|| {
-                let delegate = self.links.get(1).filter(|_| orm.has_delegates && on_rows.is_some())?;
+                let delegate =
+                    self.links.get(1).filter(|_| orm.has_delegates && on_rows.is_some())?;
                 let is_member = matches!(self.source.facts.expr(*delegate), Expr::Member(..));
                 is_member.then(|| Subject::Declared(self.name_of(*delegate).to_owned()))
             })?;
@@ -236,11 +252,13 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
             let written = arguments.find_map(|&it| {
                 let text = self.source.string(self.source.file, it)?;
                 // xorm's joins are told their kind first.
-                (!["INNER", "LEFT", "RIGHT"].iter().any(|kind| text.starts_with(kind))).then_some(text)
+                (!["INNER", "LEFT", "RIGHT"].iter().any(|kind| text.starts_with(kind)))
+                    .then_some(text)
             })?;
-            let name = written.split_whitespace().next()?.rsplit('.').next()?.trim_matches(['`', '"']);
+            let name =
+                written.split_whitespace().next()?.rsplit('.').next()?.trim_matches(['`', '"']);
             let subject = if is_sure { Subject::Table } else { Subject::Declared };
-            Some(subject(name.to_owned()))
+            (!name.is_empty() && !name.contains(['(', '?'])).then(|| subject(name.to_owned()))
         })
     }
 

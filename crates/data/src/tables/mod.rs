@@ -53,9 +53,11 @@ fn note_queries(source: &mut Source<'_, '_>) {
         };
         let wholes = std::iter::successors(Some(id), |&it| positions.parent_expr(it).filter(joins));
         done = wholes.last().unwrap_or(id);
-        let (query, site) = (sql::read(&source.text_with_holes(source.file, done)), source.site(id));
+        let (query, site) =
+            (sql::read(&source.text_with_holes(source.file, done)), source.site(id));
         let declared = |name| Declared { name, line: site.line, ..Declared::default() };
         source.notes.tables.extend(query.created.into_iter().map(|(name, _)| declared(name)));
+        source.notes.dropped.extend(query.dropped);
         source.notes.accesses.extend(query.accesses.into_iter().map(|access| (site, access)));
         source.unread.extend(query.has_unknown_table.then(|| Unresolved {
             owner: site.owner,

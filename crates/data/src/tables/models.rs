@@ -52,11 +52,14 @@ impl<'a> Source<'_, 'a> {
     /// The model that a value is, or is a row of.
     pub fn model_of(&mut self, value: Value) -> Option<Rc<Model>> {
         match self.ev.bound_of(value) {
-            Value::Type(class) | Value::Instance(class, _) | Value::Super(class) => self.model(class),
+            Value::Type(class) | Value::Instance(class, _) | Value::Super(class) => {
+                self.model(class)
+            }
             external => {
                 let (name, library) = (self.ev.simple_name(external)?, self.library(external)?);
                 let mut orms = self.rules.orm.iter().filter(|orm| orm.packages.has(library));
-                let (orm, table) = orms.find_map(|orm| Some((orm, orm.models.get(name)?.clone())))?;
+                let (orm, table) =
+                    orms.find_map(|orm| Some((orm, orm.models.get(name)?.clone())))?;
                 Some(Rc::new(Model { orm, name: name.to_owned(), table }))
             }
         }
@@ -117,9 +120,12 @@ impl<'a> Source<'_, 'a> {
         let decorators = facts.list(self.ev.decl(class).decorators);
         let arguments = orm.named_in.iter().filter_map(|place| {
             let (name, key) = place.split_once('.')?;
-            let is_it = |&&it: &&ExprId| facts.callee_name(it).is_some_and(|it| facts.text(it) == name);
+            let is_it =
+                |&&it: &&ExprId| facts.callee_name(it).is_some_and(|it| facts.text(it) == name);
             let mut calls = decorators.iter().filter(is_it);
-            calls.find_map(|&it| if key == "0" { first_argument(facts, it) } else { option(facts, it, key) })
+            calls.find_map(|&it| {
+                if key == "0" { first_argument(facts, it) } else { option(facts, it, key) }
+            })
         });
         let mut places: Vec<_> = arguments.map(|expr| (class.file, expr)).collect();
         places.extend(orm.named_by.iter().filter_map(|path| self.member_value(class, path)));
@@ -141,7 +147,8 @@ impl<'a> Source<'_, 'a> {
         })?;
         self.ev.enter(member);
         let (facts, value) = (self.ev.shape(member.file), self.ev.decl(member).value);
-        let is_false = matches!(facts.expr(value), Expr::Literal(_, it) if facts.text(it) == "False");
+        let is_false =
+            matches!(facts.expr(value), Expr::Literal(_, it) if facts.text(it) == "False");
         (!is_false).then_some((member.file, value))
     }
 

@@ -14,7 +14,12 @@ pub(super) fn accessor(model: &str, name: &str) -> String {
 }
 
 /// Notes `declared` with its parents, and a table for each of its many-to-many fields.
-pub(super) fn note(source: &mut Source<'_, '_>, class: DeclRef, model: &Model, mut declared: Declared) {
+pub(super) fn note(
+    source: &mut Source<'_, '_>,
+    class: DeclRef,
+    model: &Model,
+    mut declared: Declared,
+) {
     let mut classes = vec![class];
     if !model.orm.foreign_keys.is_empty() {
         // An abstract base's fields are columns of this table.
@@ -34,14 +39,18 @@ pub(super) fn note(source: &mut Source<'_, '_>, class: DeclRef, model: &Model, m
             if model.orm.foreign_keys.has(maker) {
                 let second = facts.list(facts.expr(call).operands().1).get(1).copied();
                 let action = option(facts, call, "on_delete").or(second);
-                let action = action.and_then(|it| facts.callee_name(it)).map_or("", |it| facts.text(it));
+                let action =
+                    action.and_then(|it| facts.callee_name(it)).map_or("", |it| facts.text(it));
                 let parent = target(source, owner, call, model).map(|(_, table)| table);
                 let parent = parent.filter(|_| action == "CASCADE" || action.starts_with("SET"));
-                declared.parents.extend(parent.map(|table| Parent { table, cascades: action == "CASCADE" }));
+                declared
+                    .parents
+                    .extend(parent.map(|table| Parent { table, cascades: action == "CASCADE" }));
             } else if model.orm.join_fields.has(maker) && option(facts, call, "through").is_none() {
                 let Some((other, table)) = target(source, owner, call, model) else { continue };
                 let text = |key| facts.string(option(facts, call, key)?).map(str::to_owned);
-                let back = text("related_name").unwrap_or(format!("{}_set", model.name.to_lowercase()));
+                let back =
+                    text("related_name").unwrap_or(format!("{}_set", model.name.to_lowercase()));
                 let sides = [table, Subject::Table(model.table.clone())];
                 let line = if owner == class { facts.line(call) } else { declared.line };
                 source.notes.tables.push(Declared {

@@ -7,10 +7,14 @@ pub(crate) fn note(path: &str, text: &str, notes: &mut Notes) {
     match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
         "sql" => {
             let declared = |(name, line)| Declared { name, line, ..Declared::default() };
-            notes.tables.extend(sql::read(text).created.into_iter().map(declared));
+            let query = sql::read(text);
+            notes.tables.extend(query.created.into_iter().map(declared));
+            notes.dropped = query.dropped;
         }
         "prisma" => notes.tables.extend(prisma_models(text)),
-        "xml" if text.contains("<mapper") => notes.statements = statements(text).unwrap_or_default(),
+        "xml" if text.contains("<mapper") => {
+            notes.statements = statements(text).unwrap_or_default()
+        }
         _ => {}
     }
 }
@@ -44,8 +48,10 @@ fn statements(text: &str) -> Option<Vec<(String, Access)>> {
         let texts = node.descendants().filter(|it| it.is_text()).filter_map(|it| it.text());
         texts.collect::<Vec<_>>().join(" ")
     };
-    let (fragments, statements): (Vec<_>, Vec<_>) =
-        mapper.children().filter(|it| it.has_attribute("id")).partition(|it| it.has_tag_name("sql"));
+    let (fragments, statements): (Vec<_>, Vec<_>) = mapper
+        .children()
+        .filter(|it| it.has_attribute("id"))
+        .partition(|it| it.has_tag_name("sql"));
     let fragments: rustc_hash::FxHashMap<_, _> =
         fragments.into_iter().map(|it| (it.attribute("id"), words(it))).collect();
     let mut all = Vec::new();

@@ -12,16 +12,22 @@ use crate::notes::{Access, Subject, Verb};
 /// Stands for a part of a string that is known only at run time.
 pub(crate) const HOLE: &str = "__hole__";
 
-const STATEMENTS: [&str; 9] =
-    ["select", "insert", "update", "delete", "with", "create", "replace", "merge", "truncate"];
+const STATEMENTS: [&str; 11] = [
+    "drop", "alter", "select", "insert", "update", "delete", "with", "create", "replace", "merge",
+    "truncate",
+];
 /// How a later piece of a query starts.
 const CLAUSES: [&str; 5] = ["FROM ", "JOIN ", "LEFT JOIN ", "INNER JOIN ", "RIGHT JOIN "];
+
+const CATALOGUES: [&str; 3] = ["information_schema", "pg_", "sqlite_"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Query {
     pub accesses: Vec<Access>,
     /// The tables that it creates, each with its line.
     pub created: Vec<(String, u32)>,
+    /// Those that it drops or renames.
+    pub dropped: Vec<String>,
     pub has_unknown_table: bool,
 }
 
@@ -93,6 +99,11 @@ impl Statement<'_> {
                 INTO if matches!(before, INSERT | REPLACE | MERGE | IGNORE) => Some(Verb::Write),
                 UPDATE if self.is_update(at) => Some(Verb::Write),
                 TRUNCATE if at == 0 => Some(Verb::Write),
+                TABLE if before == DROP || before == ALTER && self.is_renamed(at) => {
+                    let names = self.names_after(at, Some(Verb::Write)).into_iter().flatten();
+                    query.dropped.extend(names.map(str::to_owned));
+                    continue;
+                }
                 TABLE if matches!(before, CREATE | UNLOGGED) => None,
                 _ => continue,
             };
@@ -122,6 +133,12 @@ impl Statement<'_> {
         starts && (at + 2..at + FURTHEST_SET).any(|it| self.keyword(it) == Keyword::SET)
     }
 
+    fn is_renamed(&self, at: usize) -> bool {
+        (at..self.0.len())
+            .take(8)
+            .any(|it| [self.keyword(it), self.keyword(it + 1)] == [Keyword::RENAME, Keyword::TO])
+    }
+
     /// The names that `WITH name AS (...)` gives.
     fn common_tables(&self) -> Vec<&str> {
         let is_defined = |&at: &usize| {
@@ -143,6 +160,12 @@ impl Statement<'_> {
             while matches!(self.keyword(at), IF | NOT | EXISTS | ONLY | TABLE | FETCH | LATERAL) {
                 at += 1;
             }
+            // The database's own catalogue is no table of the application.
+            if self.word(at).is_some_and(|it| {
+                CATALOGUES.iter().any(|name| it.value.to_lowercase().starts_with(name))
+            }) {
+                return names;
+            }
             while *self.token(at + 1) == Token::Period {
                 at += 2;
             }
@@ -155,7 +178,8 @@ impl Statement<'_> {
                     return names;
                 }
                 Token::Word(word) => {
-                    let is_known = !word.value.contains(HOLE)
+                    let is_known = !word.value.is_empty()
+                        && !word.value.contains(HOLE)
                         && !word.value.contains(['%', '{', '$'])
                         && !matches!(self.token(at + 1), Token::Mod | Token::LBrace);
                     names.push(is_known.then_some(word.value.as_str()));
@@ -163,9 +187,10 @@ impl Statement<'_> {
                 _ => names.push(None),
             }
             // A comma follows the name, or the name and its alias.
-            let comma = (at + 1..=at + 3).take_while(|&it| self.word(it - 1).is_some_and(|word| {
-                it - 1 == at || matches!(word.keyword, AS | NoKeyword)
-            }));
+            let comma = (at + 1..=at + 3).take_while(|&it| {
+                self.word(it - 1)
+                    .is_some_and(|word| it - 1 == at || matches!(word.keyword, AS | NoKeyword))
+            });
             match comma.into_iter().find(|&it| *self.token(it) == Token::Comma) {
                 Some(comma) if verb == Some(Verb::Read) => at = comma,
                 _ => return names,
@@ -191,9 +216,18 @@ mod tests {
     #[test]
     fn tables_follow_their_keywords() {
         for (text, expected) in [
-            ("SELECT a FROM pots p, shop.kilns AS k JOIN `glaze` ON 1", "Read pots, Read kilns, Read glaze"),
-            ("INSERT INTO log (a) SELECT a FROM pots ON CONFLICT DO UPDATE SET a = 1", "Write log, Read pots"),
-            ("WITH hot AS (SELECT 1 FROM kilns) DELETE FROM pots WHERE k IN (SELECT * FROM hot)", "Read kilns, Write pots"),
+            (
+                "SELECT a FROM pots p, shop.kilns AS k JOIN `glaze` ON 1",
+                "Read pots, Read kilns, Read glaze",
+            ),
+            (
+                "INSERT INTO log (a) SELECT a FROM pots ON CONFLICT DO UPDATE SET a = 1",
+                "Write log, Read pots",
+            ),
+            (
+                "WITH hot AS (SELECT 1 FROM kilns) DELETE FROM pots WHERE k IN (SELECT * FROM hot)",
+                "Read kilns, Write pots",
+            ),
             ("SELECT EXTRACT(day FROM due) FROM pots ORDER BY a, b FOR UPDATE", "Read pots"),
             ("UPDATE \"Pots\" SET a = ? WHERE name LIKE '", "Write Pots"),
             ("SELECT * FROM json_each(x)", ""),

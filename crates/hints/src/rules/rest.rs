@@ -1,8 +1,8 @@
 //! What to call for what an answer left out, and where to go on from a dead end.
 
 use roadsign_model::{
-    Body, Call, Change, DEFAULT_BUDGET, Direction, EdgeType, Filter, FilterKey, FindKind, NodeKind, NodeRef, Payload,
-    Query, ResolveStatus, SymbolKind, UnresolvedReason,
+    Body, Call, Change, DEFAULT_BUDGET, Direction, EdgeType, Filter, FilterKey, FindKind, NodeKind,
+    NodeRef, Payload, Query, ResolveStatus, SymbolKind, UnresolvedReason,
 };
 
 use super::{impact, read};

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use roadsign_data::Notes;
 use roadsign_extract::{
-    Dialect, Extractor, FileClass, classify, config, is_minified, may_shape_the_graph, unread_language,
+    Dialect, Extractor, FileClass, classify, config, is_minified, may_shape_the_graph,
+    unread_language,
 };
 use roadsign_facts::FileFacts;
 use roadsign_link::{changed_keys, is_generated_path, is_test_path};

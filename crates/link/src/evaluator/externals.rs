@@ -56,7 +56,9 @@ impl<'a> Evaluator<'a> {
     pub fn type_arguments(&self, value: Value) -> Vec<Value> {
         match value {
             Value::External(_, list) => self.arena.slice(list).to_vec(),
-            Value::Instance(_, pairs) => self.arena.slice(pairs).iter().skip(1).step_by(2).copied().collect(),
+            Value::Instance(_, pairs) => {
+                self.arena.slice(pairs).iter().skip(1).step_by(2).copied().collect()
+            }
             _ => Vec::new(),
         }
     }

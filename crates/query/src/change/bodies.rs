@@ -25,7 +25,8 @@ pub fn broken(ends: &Ends, routes: &Routes, pairs: &Pairs) -> Vec<Breakage> {
         for new in routes.successors(&old).into_iter().filter_map(|id| head.node(id)) {
             if old.bodies() != new.bodies() {
                 let linked = head.edges(new.id, Direction::In, &[EdgeType::HttpCalls]);
-                let linked: Vec<_> = linked.filter_map(|(id, _)| head.node(id)).filter(|it| !it.test).collect();
+                let linked: Vec<_> =
+                    linked.filter_map(|(id, _)| head.node(id)).filter(|it| !it.test).collect();
                 broken.extend(lost_fields(ends, &old, &new, &linked));
                 senders.extend(linked);
             }
@@ -33,11 +34,14 @@ pub fn broken(ends: &Ends, routes: &Routes, pairs: &Pairs) -> Vec<Breakage> {
     }
     // What a sender got wrong before is not the change's fault.
     for sender in senders {
-        let was = pairs.iter().find(|(_, new)| new.id == sender.id).map_or(sender.id, |(old, _)| *old);
+        let was =
+            pairs.iter().find(|(_, new)| new.id == sender.id).map_or(sender.id, |(old, _)| *old);
         let mut now = of_sender(head, &sender);
         if let Some(old) = base.node(was).filter(|_| !now.is_empty()) {
             let before = of_sender(base, &old);
-            now.retain(|it| !before.iter().any(|old| (old.kind, &old.field) == (it.kind, &it.field)));
+            now.retain(|it| {
+                !before.iter().any(|old| (old.kind, &old.field) == (it.kind, &it.field))
+            });
         }
         broken.extend(now);
     }
@@ -47,13 +51,15 @@ pub fn broken(ends: &Ends, routes: &Routes, pairs: &Pairs) -> Vec<Breakage> {
 }
 
 fn lost_fields(ends: &Ends, old: &Arc<Node>, new: &Node, senders: &[Arc<Node>]) -> Vec<Breakage> {
-    let [before, after] = [&**old, new].map(|route| route.bodies().and_then(|it| it.response.as_ref()));
+    let [before, after] =
+        [&**old, new].map(|route| route.bodies().and_then(|it| it.response.as_ref()));
     let Some((before, after)) = before.zip(after) else { return Vec::new() };
     // Where not all fields are known, one may only have gone out of sight.
     let is_edited = |field: &WireField| {
         field.symbol.is_some_and(|it| ends.moves.change(&ends.base.path(it.file())).is_some())
     };
-    let lost = before.all.iter().filter(|it| !has(after, &it.name) && (after.is_whole || is_edited(it)));
+    let lost =
+        before.all.iter().filter(|it| !has(after, &it.name) && (after.is_whole || is_edited(it)));
     let mut broken = Vec::new();
     for field in lost {
         let about = |severity, subject| Breakage {
@@ -64,9 +70,11 @@ fn lost_fields(ends: &Ends, old: &Arc<Node>, new: &Node, senders: &[Arc<Node>]) 
         };
         for declared in counterparts(&ends.head, field, before, senders) {
             let edges = ends.head.edges(declared.id, Direction::In, &[EdgeType::References]);
-            let mut reads: Vec<_> =
-                edges.filter_map(|(user, edge)| Some(at_line(&*ends.head.node(user)?, edge.line))).collect();
-            let expecting = senders.iter().filter(|it| expected(it, &field.name) == Some(declared.id));
+            let mut reads: Vec<_> = edges
+                .filter_map(|(user, edge)| Some(at_line(&*ends.head.node(user)?, edge.line)))
+                .collect();
+            let expecting =
+                senders.iter().filter(|it| expected(it, &field.name) == Some(declared.id));
             reads.extend(expecting.flat_map(|it| reads_beside(&ends.head, it, &declared.name)));
             // A declaration that no edge reads may be dead, or be read through an untyped value.
             let severity = if reads.is_empty() { Severity::Note } else { Severity::Error };
@@ -84,20 +92,29 @@ fn expected(sender: &Node, name: &str) -> Option<NodeId> {
 
 /// What the senders' side declares for a field: in the types that they name, or in any of their
 /// language that resembles the body.
-fn counterparts(head: &Graph, field: &WireField, body: &Fields, senders: &[Arc<Node>]) -> Vec<Arc<Node>> {
+fn counterparts(
+    head: &Graph,
+    field: &WireField,
+    body: &Fields,
+    senders: &[Arc<Node>],
+) -> Vec<Arc<Node>> {
     let mut ids: Vec<_> = senders.iter().filter_map(|it| expected(it, &field.name)).collect();
     let services: FxHashSet<_> = senders.iter().map(|it| head.service(it.id)).collect();
     let resembles = |&id: &NodeId| {
         let siblings = head.parent(id).into_iter().flat_map(|owner| head.members(owner));
-        let siblings: Vec<_> = siblings.filter(|it| it.is(|kind| kind == SymbolKind::Field)).collect();
+        let siblings: Vec<_> =
+            siblings.filter(|it| it.is(|kind| kind == SymbolKind::Field)).collect();
         let shared = siblings.iter().filter(|it| has(body, &it.name)).count();
         shared >= FEWEST_SHARED && shared * 2 >= siblings.len().max(body.all.len())
     };
     let language = |id: NodeId| head.file(id.file()).and_then(|file| file.language);
     for name in [field.name.clone(), field.name.to_lower_camel_case()] {
         let namesakes = head.symbols_named(&name).into_iter();
-        let fields = namesakes.filter(|it| it.kind == SymbolKind::Field && !it.test).map(|it| it.id);
-        let theirs = |&id: &NodeId| services.contains(&head.service(id)) && Some(language(id)) != field.symbol.map(language);
+        let fields =
+            namesakes.filter(|it| it.kind == SymbolKind::Field && !it.test).map(|it| it.id);
+        let theirs = |&id: &NodeId| {
+            services.contains(&head.service(id)) && Some(language(id)) != field.symbol.map(language)
+        };
         ids.extend(fields.filter(theirs).filter(resembles));
     }
     ids.sort_unstable();

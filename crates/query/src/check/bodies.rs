@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use roadsign_model::{Confidence, Direction, DriftKind, EdgeType, Fields, Node, NodeKind, Severity};
+use roadsign_model::{
+    Confidence, Direction, DriftKind, EdgeType, Fields, Node, NodeKind, Severity,
+};
 
 use crate::change::Breakage;
 use crate::graph::{Graph, NodeExt};
@@ -23,14 +25,22 @@ pub fn has(fields: &Fields, name: &str) -> bool {
 }
 
 pub fn disagreements(graph: &Graph) -> Vec<Breakage> {
-    graph.nodes_of_kind(NodeKind::Client).iter().flat_map(|sender| of_sender(graph, sender)).collect()
+    graph
+        .nodes_of_kind(NodeKind::Client)
+        .iter()
+        .flat_map(|sender| of_sender(graph, sender))
+        .collect()
 }
 
 pub fn of_sender(graph: &Graph, sender: &Arc<Node>) -> Vec<Breakage> {
-    let Some(own) = sender.bodies().filter(|it| **it != Default::default() && !sender.test) else { return Vec::new() };
+    let Some(own) = sender.bodies().filter(|it| **it != Default::default() && !sender.test) else {
+        return Vec::new();
+    };
     let links: Vec<_> = graph.edges(sender.id, Direction::Out, &[EdgeType::HttpCalls]).collect();
     let [(route, link)] = links[..] else { return Vec::new() };
-    let Some(route) = graph.node(route).filter(|_| link.confidence != Confidence::Fuzzy) else { return Vec::new() };
+    let Some(route) = graph.node(route).filter(|_| link.confidence != Confidence::Fuzzy) else {
+        return Vec::new();
+    };
     let Some(theirs) = route.bodies() else { return Vec::new() };
     fn whole(fields: &Option<Fields>) -> Option<&Fields> {
         fields.as_ref().filter(|it| it.is_whole)

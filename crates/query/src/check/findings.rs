@@ -23,14 +23,16 @@ pub struct Merged {
 pub fn stored(graph: &Graph) -> Vec<Merged> {
     let broken =
         graph.drifts().iter().filter_map(|it| Some(Breakage::of(it, graph.node(it.subject)?)));
-    merged(graph, None, broken.chain(bodies::disagreements(graph)).chain(unset_settings(graph)).collect())
+    merged(
+        graph,
+        None,
+        broken.chain(bodies::disagreements(graph)).chain(unset_settings(graph)).collect(),
+    )
 }
 
 /// These are only notes, since a deployment may well set them from outside the repository.
 fn unset_settings(graph: &Graph) -> impl Iterator<Item = Breakage> {
-    let is_unset = |node: &Arc<Node>| {
-        matches!(&node.detail, Detail::Setting(it) if it.is_required && it.set_at.is_empty())
-    };
+    let is_unset = |node: &Arc<Node>| matches!(&node.detail, Detail::Setting(it) if it.is_required && it.set_at.is_empty());
     let settings = graph.nodes_of_kind(NodeKind::Setting).into_iter().filter(is_unset);
     settings.map(|setting| Breakage::new(DriftKind::UnsetSetting, Severity::Note, setting))
 }
@@ -66,8 +68,14 @@ fn key(graph: &Graph, base: Option<&Graph>, broken: &Breakage) -> String {
             let target = target_service(subject).map(|it| format!("-> {it}")).unwrap_or_default();
             let service = graph.service(subject.id).unwrap_or(".");
             match &broken.field {
-                Some(field) if *kind == DriftKind::FieldNotReturned => format!("{kind} {service} {field}"),
-                field => format!("{kind} {service} {target} {} {}", subject.name, field.as_deref().unwrap_or("")),
+                Some(field) if *kind == DriftKind::FieldNotReturned => {
+                    format!("{kind} {service} {field}")
+                }
+                field => format!(
+                    "{kind} {service} {target} {} {}",
+                    subject.name,
+                    field.as_deref().unwrap_or("")
+                ),
             }
         }
     };

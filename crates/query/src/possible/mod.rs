@@ -94,7 +94,8 @@ impl Search<'_> {
 
     /// Every line with a word that names no symbol: code first, and comments last.
     pub fn for_word(&self, word: &str) -> Findings {
-        let mut findings = Findings { is_whole_answer: self.settled.is_empty(), ..Findings::default() };
+        let mut findings =
+            Findings { is_whole_answer: self.settled.is_empty(), ..Findings::default() };
         for (file, text) in self.files_with(word) {
             let mentions = self.graph.mentions(file.key);
             let is_open = |found: &Occurrence| !self.settled.contains(&(file.key, found.line));

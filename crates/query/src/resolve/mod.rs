@@ -174,10 +174,15 @@ fn names_and_topics(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     nodes.extend(listeners);
     // A table or a setting comes before a field of its name, and before another letter case.
     let is_minor = |node: &Arc<Node>| {
-        node.symbol().is_some() && (node.name != identifier || node.is(|it| it == SymbolKind::Field))
+        node.symbol().is_some()
+            && (node.name != identifier || node.is(|it| it == SymbolKind::Field))
     };
     let is_plain = !identifier.contains('.') || nodes.is_empty();
-    let data = if is_plain && nodes.iter().all(is_minor) { crate::data::named(**graph, identifier) } else { Vec::new() };
+    let data = if is_plain && nodes.iter().all(is_minor) {
+        crate::data::named(**graph, identifier)
+    } else {
+        Vec::new()
+    };
     if data.is_empty() { nodes } else { data }
 }
 

@@ -80,7 +80,10 @@ impl<'a> Choice<'a> {
         };
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
-        let crosses = |at: usize| !matches!(steps[at].node.kind(), NodeKind::Symbol | NodeKind::Table) && !steps[at].is_setup;
+        let crosses = |at: usize| {
+            !matches!(steps[at].node.kind(), NodeKind::Symbol | NodeKind::Table)
+                && !steps[at].is_setup
+        };
         let nearest = those(&|at| self.is_effect(at) && is_near(at));
         let crossings = those(&crosses);
         let turns = [
@@ -119,7 +122,10 @@ impl<'a> Choice<'a> {
         let mut is_first = |at: usize| {
             handler_of(at).is_some_and(|it| Some(steps[it].cost) == least && seen.insert(it))
         };
-        let is_write = |at: usize| self.writes[at].is_some() || steps[at].edge.is_some_and(|it| it.edge_type == EdgeType::Writes);
+        let is_write = |at: usize| {
+            self.writes[at].is_some()
+                || steps[at].edge.is_some_and(|it| it.edge_type == EdgeType::Writes)
+        };
         let writes = by_cost.iter().copied().filter(|&at| is_write(at) && !steps[at].is_setup);
         writes.filter(|&at| is_first(at)).take(MOST_MAINLINES).collect()
     }

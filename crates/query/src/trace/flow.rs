@@ -6,7 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use roadsign_model::{Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind, Strategy, SymbolKind};
+use roadsign_model::{
+    Call, DEFAULT_BUDGET, Edge, EdgeType, Fold, NodeId, NodeKind, Strategy, SymbolKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::Choice;

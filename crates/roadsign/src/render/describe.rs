@@ -2,7 +2,8 @@
 
 use roadsign_hints::sanitise::{self, name};
 use roadsign_model::{
-    Description, Descriptions, Direction, EdgeSummary, EdgeType, Neighbor, NodeRef, Payload, WireField,
+    Description, Descriptions, Direction, EdgeSummary, EdgeType, Neighbor, NodeRef, Payload,
+    WireField,
 };
 
 use super::page::{Page, Row, count, marks, span};
@@ -63,9 +64,13 @@ fn write_surroundings(page: &mut Page, payload: &Payload, answer: &Description) 
         page.line(format_args!("doc: {}", sanitise::prose(&doc, room_for(payload, 800))));
     }
     let node = &answer.node;
-    let names = |all: &[String]| -> Vec<_> { all.iter().take(room_for(payload, 20)).map(|it| name(it).into_owned()).collect() };
+    let names = |all: &[String]| -> Vec<_> {
+        all.iter().take(room_for(payload, 20)).map(|it| name(it).into_owned()).collect()
+    };
     page.list("models", names(&node.models));
-    let or_else = |all: &Vec<String>, none: &str| if all.is_empty() { vec![none.to_owned()] } else { names(all) };
+    let or_else = |all: &Vec<String>, none: &str| {
+        if all.is_empty() { vec![none.to_owned()] } else { names(all) }
+    };
     page.list("set at", node.set_at.iter().flat_map(|it| or_else(it, "nowhere in the repository")));
     page.list("guards", node.guards.iter().flat_map(|it| or_else(it, "none")));
     page.list("guards", node.guards_unknown.then_some("not known"));
@@ -73,7 +78,13 @@ fn write_surroundings(page: &mut Page, payload: &Payload, answer: &Description) 
         let Some(fields) = fields else { continue };
         let shown = fields.all.iter().take(room_for(payload, 40));
         let is_whole = fields.is_whole && shown.len() == fields.all.len();
-        let marked = |it: &WireField| format!("{}{}", name(&it.name), if it.is_required && heading == "request" { " (required)" } else { "" });
+        let marked = |it: &WireField| {
+            format!(
+                "{}{}",
+                name(&it.name),
+                if it.is_required && heading == "request" { " (required)" } else { "" }
+            )
+        };
         page.list(heading, shown.map(marked).chain((!is_whole).then(|| "maybe more".to_owned())));
     }
     for &direction in Direction::ALL {

@@ -4,8 +4,8 @@ use std::iter;
 
 use roadsign_hints::sanitise::name;
 use roadsign_model::{
-    Found, Frame, Hit, Hits, NodeKind, NodeRef, Payload, Place, Protocol, Query, Resolution, ResolveStatus, Resource,
-    Sites,
+    Found, Frame, Hit, Hits, NodeKind, NodeRef, Payload, Place, Protocol, Query, Resolution,
+    ResolveStatus, Resource, Sites,
 };
 
 use super::page::{Page, Row, count, marks, place, span};
@@ -59,7 +59,11 @@ pub(super) fn found(page: &mut Page, payload: &Payload, answer: &Found) {
     }
     write_groups(page, payload, &answer.groups);
     let is_doubtful = |node: &NodeRef| node.guards_unknown && node.protocol == Some(Protocol::Http);
-    page.rows(answer.results.iter().map(|place| listed(place).tagged(is_doubtful(&place.node).then_some("guards not known"))));
+    page.rows(
+        answer.results.iter().map(|place| {
+            listed(place).tagged(is_doubtful(&place.node).then_some("guards not known"))
+        }),
+    );
 }
 
 fn listed(Place { node, source }: &Place) -> Row<'_> {

@@ -90,7 +90,9 @@ fn row(entry: &Entry) -> Row<'_> {
             return Row { indent, place, title, source, ..Row::default() };
         }
         Entry::SharedTable { node, writers, readers } => {
-            let by = |verb, all: &[String]| (!all.is_empty()).then(|| format!("{verb} by {}", all.join(" ")));
+            let by = |verb, all: &[String]| {
+                (!all.is_empty()).then(|| format!("{verb} by {}", all.join(" ")))
+            };
             Row::of(node, "").tagged(by("written", writers)).tagged(by("read", readers))
         }
         _ => Row::default(),

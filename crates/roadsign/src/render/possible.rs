@@ -64,11 +64,16 @@ pub(super) fn coverage(page: &mut Page, gaps: &Gaps) {
         named(&gaps.libraries_without_rules),
     );
     if gaps.unread_queries > 0 {
-        page.line(format_args!("queries whose table is known only at run time: {}", gaps.unread_queries));
+        page.line(format_args!(
+            "queries whose table is known only at run time: {}",
+            gaps.unread_queries
+        ));
     }
     if gaps.routes_with_unknown_guards > 0 {
         let routes = count(gaps.routes_with_unknown_guards, "route");
-        page.line(format_args!("left out, neither guarded nor open: {routes} whose guards are not known"));
+        page.line(format_args!(
+            "left out, neither guarded nor open: {routes} whose guards are not known"
+        ));
     }
     if let Some(SenderShare { total, linked, external }) = gaps.senders.filter(|it| it.total > 0) {
         let share = 100 * u64::from(linked) / u64::from(total);

@@ -85,8 +85,7 @@ fn row<'a>(step: &'a TraceStep, parent: Option<&TraceStep>) -> Row<'a> {
         row = Row { place, title, source, is_own_line: true, tags: Vec::new(), ..row };
         return row.tagged(is_cascade.then_some("cascade"));
     }
-    row
-        .reached_from(call.map(|edge| format!("line {}", edge.line)))
+    row.reached_from(call.map(|edge| format!("line {}", edge.line)))
         .tagged(is_dispatch.then_some("dispatch"))
         .tagged(step.node.service.as_ref().filter(|_| crosses))
         .doubting(edge)

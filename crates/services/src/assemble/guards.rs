@@ -22,10 +22,13 @@ impl<'w> Guards<'w> {
     pub fn new(system: System<'w>, mut all: Vec<Guard>) -> Self {
         all.sort_by_cached_key(|guard| (system.layout.id_of(guard.at.file), guard.at.order));
         all.dedup();
-        let mut guards = Self { system, of_objects: FxHashMap::default(), of_services: FxHashMap::default() };
+        let mut guards =
+            Self { system, of_objects: FxHashMap::default(), of_services: FxHashMap::default() };
         for guard in all {
             match guard.scope {
-                Scope::Object(object, _) => guards.of_objects.entry(object).or_default().push(guard),
+                Scope::Object(object, _) => {
+                    guards.of_objects.entry(object).or_default().push(guard)
+                }
                 _ if guard.place.test => {}
                 _ => guards.of_services.entry(guard.framework.clone()).or_default().push(guard),
             }
@@ -36,19 +39,25 @@ impl<'w> Guards<'w> {
     /// The names in front of `route`, which has `path` in its service. `stages` lead out from it.
     pub fn of(&self, route: &Route, path: &str, stages: &[Stage<'_>]) -> Option<Vec<String>> {
         let own = route.front.own.as_ref()?;
-        let service = |place: Place| service_of(self.system.topology.services(), self.system.path(place.file));
-        let of_service = self.of_services.get(&route.framework).into_iter().flatten().filter(|guard| {
-            service(guard.place) == service(route.place)
-                && guard.method.as_ref().is_none_or(|it| *it == route.method)
-                && covers(guard, path)
-        });
-        let (matchers, mut guards): (Vec<_>, Vec<_>) = of_service.partition(|it| it.scope == Scope::FirstMatch);
+        let service = |place: Place| {
+            service_of(self.system.topology.services(), self.system.path(place.file))
+        };
+        let of_service =
+            self.of_services.get(&route.framework).into_iter().flatten().filter(|guard| {
+                service(guard.place) == service(route.place)
+                    && guard.method.as_ref().is_none_or(|it| *it == route.method)
+                    && covers(guard, path)
+            });
+        let (matchers, mut guards): (Vec<_>, Vec<_>) =
+            of_service.partition(|it| it.scope == Scope::FirstMatch);
         guards.extend(matchers.first());
         for (passages, path) in stages.iter().rev() {
             for passage in passages.iter().rev() {
                 let on_it = self.of_objects.get(&passage.object).into_iter().flatten();
                 guards.extend(on_it.filter(|guard| {
-                    (route.place.test || !guard.place.test) && is_in_time(guard, passage) && covers(guard, path)
+                    (route.place.test || !guard.place.test)
+                        && is_in_time(guard, passage)
+                        && covers(guard, path)
                 }));
             }
         }
@@ -83,7 +92,10 @@ fn covers(guard: &Guard, path: &str) -> bool {
             if wanted == "**" || wanted.starts_with("{*") {
                 return true;
             }
-            if !segments.next().is_some_and(|it| it == wanted || wanted == "*" || wanted.starts_with('{')) {
+            if !segments
+                .next()
+                .is_some_and(|it| it == wanted || wanted == "*" || wanted.starts_with('{'))
+            {
                 return false;
             }
         }

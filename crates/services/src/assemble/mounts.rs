@@ -59,7 +59,11 @@ impl<'w> Mounts<'w> {
     }
 
     /// `route` with its whole path and its guards, once for each way in which its router is mounted.
-    pub fn complete(&self, route: &Route, guards: &Guards<'_>) -> Vec<(EntryPoint, Option<Vec<String>>)> {
+    pub fn complete(
+        &self,
+        route: &Route,
+        guards: &Guards<'_>,
+    ) -> Vec<(EntryPoint, Option<Vec<String>>)> {
         let semantics = Semantics::of(self.system.file(route.place.file).language);
         let is_root = route.path == "/" && !semantics.trailing_slash_matters;
         let (is_mounted, unknown) =
@@ -111,7 +115,8 @@ impl<'w> Mounts<'w> {
     /// All that may come before the paths of `router`, whose own prefix is `own`.
     fn prefixes(&self, router: Router, own: &str, place: Place) -> Vec<Way<'_>> {
         let mut all: Vec<Way<'_>> = Vec::new();
-        let mut pending = vec![(router, own.to_owned(), String::new(), vec![router.origin], Vec::new())];
+        let mut pending =
+            vec![(router, own.to_owned(), String::new(), vec![router.origin], Vec::new())];
         for _ in 0..MOST_WAYS * MOST_WAYS {
             let Some((router, own, tail, passed, mounts)) = pending.pop() else { break };
             // What a test mounts says nothing of where the product serves it.
@@ -129,7 +134,10 @@ impl<'w> Mounts<'w> {
                 pending.push((mount.parent, mount.prefix.clone(), tail, passed, mounts));
             }
             let whole = below(&own, &tail);
-            if pending.len() == waiting && all.iter().all(|it| it.prefix != whole) && all.len() < MOST_WAYS {
+            if pending.len() == waiting
+                && all.iter().all(|it| it.prefix != whole)
+                && all.len() < MOST_WAYS
+            {
                 all.push(Way { prefix: whole, mounts });
             }
         }

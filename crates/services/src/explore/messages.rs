@@ -51,7 +51,9 @@ pub(crate) fn read_producer<'a>(
                 place,
                 framework,
                 target,
-                basis: Basis::Rule, bodies: Default::default() }));
+                basis: Basis::Rule,
+                bodies: Default::default(),
+            }));
         }
     }
 }

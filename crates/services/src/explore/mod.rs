@@ -6,10 +6,10 @@
 
 mod answers;
 mod bodies;
-mod guards;
 pub(crate) mod built;
 mod configured;
 pub(crate) mod events;
+mod guards;
 pub(crate) mod handlers;
 mod messages;
 pub(crate) mod operations;
@@ -263,7 +263,8 @@ pub(crate) fn read(
     }
     for finding in reading.findings.iter_mut().filter(|_| !place.test) {
         if let Finding::Sender(sender @ Sender { target: Target::Http { .. }, .. }) = finding {
-            let client = Some(sender.framework.as_str()).filter(|_| anchor == site && reading.has_rule);
+            let client =
+                Some(sender.framework.as_str()).filter(|_| anchor == site && reading.has_rule);
             sender.bodies = bodies::of_sender(&mut machine.code, anchor, client);
         }
     }

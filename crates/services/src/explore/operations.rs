@@ -33,7 +33,15 @@ pub(crate) fn read_procedures<'a>(
         machine.flatten(&given).into_iter().rev().map(|it| (String::new(), it)).collect();
     let mount = |path: String, child: Option<Router>| {
         let (prefix, replaces) = (String::new(), false);
-        Finding::Mount(Mount { place, parent: router, prefix, path, replaces, child, passages: Vec::new() })
+        Finding::Mount(Mount {
+            place,
+            parent: router,
+            prefix,
+            path,
+            replaces,
+            child,
+            passages: Vec::new(),
+        })
     };
     while let Some((path, value)) = pending.pop() {
         match (&value, value.object()) {
@@ -72,7 +80,10 @@ pub(crate) fn read_procedures<'a>(
                     name: None,
                     serving: Serving::ByName,
                     ignores_case: false,
-                    built_with: Vec::new(), front: super::guards::of_procedure(machine, procedure.site), bodies: Default::default() }));
+                    built_with: Vec::new(),
+                    front: super::guards::of_procedure(machine, procedure.site),
+                    bodies: Default::default(),
+                }));
             }
             _ => {
                 reading.wanting(Want::in_place(value.need()));

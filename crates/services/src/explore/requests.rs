@@ -55,7 +55,13 @@ pub(crate) fn read_request<'a>(
             for verb in written.as_ref().map_or(&verbs[..], std::slice::from_ref) {
                 let target = http_target(verb, &url, framework.in_process);
                 let framework = framework.name.clone();
-                reading.findings.push(Finding::Sender(Sender { place, framework, target, basis, bodies: Default::default() }));
+                reading.findings.push(Finding::Sender(Sender {
+                    place,
+                    framework,
+                    target,
+                    basis,
+                    bodies: Default::default(),
+                }));
             }
         }
     }

@@ -74,7 +74,9 @@ pub(crate) fn read_route<'a>(
     };
     let details: Vec<_> = exposed.iter().map(detail).collect();
     for (written, path) in &paths {
-        for (Exposed { suffix, method, handler, name_suffix }, (front, bodies)) in exposed.iter().zip(&details) {
+        for (Exposed { suffix, method, handler, name_suffix }, (front, bodies)) in
+            exposed.iter().zip(&details)
+        {
             for (prefix, version) in
                 prefixes.iter().flat_map(|it| versions.iter().map(move |version| (it, version)))
             {
@@ -94,7 +96,10 @@ pub(crate) fn read_route<'a>(
                     version: version.clone(),
                     method: written.unwrap_or(method).to_owned(),
                     handler: *handler,
-                    name: name.literal().map(|name| format!("{name}{name_suffix}")), front: front.clone(), bodies: bodies.clone() }));
+                    name: name.literal().map(|name| format!("{name}{name_suffix}")),
+                    front: front.clone(),
+                    bodies: bodies.clone(),
+                }));
             }
         }
     }
@@ -231,7 +236,9 @@ pub(crate) fn read_mount<'a>(
                 prefix: prefix.clone(),
                 path: path.clone(),
                 replaces,
-                child, passages: passages.clone() })
+                child,
+                passages: passages.clone(),
+            })
         }));
     }
 }

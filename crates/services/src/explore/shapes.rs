@@ -85,7 +85,9 @@ pub(crate) fn read_unknown_call<'a>(
             place,
             framework,
             target,
-            basis: Basis::Shape, bodies: Default::default() }));
+            basis: Basis::Shape,
+            bodies: Default::default(),
+        }));
     }
 }
 

@@ -160,7 +160,9 @@ fn read_locator<'a>(
         prefix,
         path: path?,
         replaces: true,
-        child: Some(child), passages: Vec::new() }))
+        child: Some(child),
+        passages: Vec::new(),
+    }))
 }
 
 /// Reads the mapping of `method` as the type `owner` has it.

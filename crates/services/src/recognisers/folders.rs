@@ -87,7 +87,15 @@ fn read_loader(machine: &mut Machine<'_>, site: Site) -> Option<Vec<Finding>> {
         let chosen = machine.member(&module, "autoPrefix");
         let path = route_template(chosen.literal().unwrap_or(&own).trim_end_matches('/'));
         let (prefix, child) = (prefix.clone(), Some(child));
-        all.push(Finding::Mount(Mount { place, parent, prefix, path, replaces: false, child, passages: Vec::new() }));
+        all.push(Finding::Mount(Mount {
+            place,
+            parent,
+            prefix,
+            path,
+            replaces: false,
+            child,
+            passages: Vec::new(),
+        }));
     }
     Some(all)
 }

@@ -135,7 +135,13 @@ fn read_document(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
             let is_root = name.split('.').next().is_some_and(is_root_type);
             let basis = if is_root { Basis::Rule } else { Basis::Inherited };
             let target = Target::Operation { protocol: Protocol::Graphql, name: name.clone() };
-            Finding::Sender(Sender { place, framework: FRAMEWORK.to_owned(), target, basis, bodies: Default::default() })
+            Finding::Sender(Sender {
+                place,
+                framework: FRAMEWORK.to_owned(),
+                target,
+                basis,
+                bodies: Default::default(),
+            })
         }));
     }
     all

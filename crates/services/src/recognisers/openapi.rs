@@ -48,7 +48,10 @@ pub(crate) fn read_operations<'a>(
                 version: None,
                 method: verb.to_owned(),
                 handler: machine.code.handler(class.sibling(method)),
-                name: None, front: Default::default(), bodies: Default::default() }));
+                name: None,
+                front: Default::default(),
+                bodies: Default::default(),
+            }));
         }
     }
     // The document is elsewhere too, so a request that misses may still be served.
@@ -60,7 +63,9 @@ pub(crate) fn read_operations<'a>(
             prefix,
             path,
             replaces: false,
-            child: None, passages: Vec::new() }));
+            child: None,
+            passages: Vec::new(),
+        }));
     }
     all
 }

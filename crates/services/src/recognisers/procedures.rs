@@ -79,7 +79,9 @@ impl Recogniser for Procedures {
             place,
             framework: client.framework.clone(),
             target,
-            basis: Basis::Rule, bodies: Default::default() };
+            basis: Basis::Rule,
+            bodies: Default::default(),
+        };
         targets.into_iter().map(sender).map(Finding::Sender).collect()
     }
 }

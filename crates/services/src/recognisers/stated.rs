@@ -45,7 +45,9 @@ fn read_stated_link(code: &mut Code<'_>, stated: &Stated) -> Result<Finding, Pro
         place,
         framework: FRAMEWORK.to_owned(),
         target,
-        basis: Basis::Stated, bodies: Default::default() }))
+        basis: Basis::Stated,
+        bodies: Default::default(),
+    }))
 }
 
 /// The first symbol of the file whose name, with those of its owners, ends as stated.

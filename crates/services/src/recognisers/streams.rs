@@ -26,7 +26,13 @@ pub(crate) fn read_stream_function(machine: &mut Machine<'_>, bean: DeclRef) -> 
     });
     let producers = written.into_iter().map(|topic| {
         let target = Target::Message { broker, topic, exchange: None, job: None };
-        Finding::Sender(Sender { place, framework: framework(), target, basis: Basis::Rule, bodies: Default::default() })
+        Finding::Sender(Sender {
+            place,
+            framework: framework(),
+            target,
+            basis: Basis::Rule,
+            bodies: Default::default(),
+        })
     });
     listeners.chain(producers).collect()
 }

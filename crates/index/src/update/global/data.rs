@@ -19,7 +19,8 @@ impl Update<'_> {
     /// Stores a file's notes, and says whether they differ from those that it had.
     pub(in crate::update) fn replace_notes(&self, file: FileKey, notes: &Notes) -> Result<bool> {
         let (shelves, row) = (self.transaction.shelves(), file.0.into());
-        let old: Option<Notes> = if self.is_first() { None } else { shelves.load(Shelf::DataNotes, row)? };
+        let old: Option<Notes> =
+            if self.is_first() { None } else { shelves.load(Shelf::DataNotes, row)? };
         let new = Some(notes).filter(|it| !it.is_empty());
         if old.as_ref() != new {
             shelves.set(Shelf::DataNotes, row, new)?;

@@ -159,12 +159,7 @@ impl Update<'_> {
                 Some(plain) => plain,
                 None => self.transaction.graph(file)?,
             };
-            self.lay_over(
-                facts,
-                file,
-                (new.or(old).unwrap_or_default(), plain),
-                shared,
-            )
+            self.lay_over(facts, file, (new.or(old).unwrap_or_default(), plain), shared)
         })
     }
 
@@ -201,9 +196,12 @@ impl Update<'_> {
             None => plain,
         };
         let (data_nodes, data_edges) = shared.data.layer.of_file(file);
-        let data_edges: Vec<_> = data_edges.iter().map(|&it| from_handler(it, &overlay, &merged)).collect();
+        let data_edges: Vec<_> =
+            data_edges.iter().map(|&it| from_handler(it, &overlay, &merged)).collect();
         merged.nodes.extend(overlay.nodes.into_iter().chain(data_nodes.iter().cloned()));
-        merged.edges.extend(overlay.edges.iter().chain(leaving(&shared.implicit.new, file)).chain(&data_edges));
+        merged.edges.extend(
+            overlay.edges.iter().chain(leaving(&shared.implicit.new, file)).chain(&data_edges),
+        );
         merged.edges.sort();
         Ok(self.transaction.put_graph(file, &merged)?)
     }
@@ -216,6 +214,7 @@ fn from_handler(edge: Edge, overlay: &Overlay, graph: &Fragment) -> Edge {
     }
     let is_handler = |node: &Node| overlay.handlers.iter().any(|it| it.key == node.id.local());
     let mut around = graph.nodes.iter().filter(|it| (it.line..=it.end_line).contains(&edge.line));
-    let from = around.rfind(|it| it.id == edge.from || is_handler(it)).map_or(edge.from, |it| it.id);
+    let from =
+        around.rfind(|it| it.id == edge.from || is_handler(it)).map_or(edge.from, |it| it.id);
     Edge { from, ..edge }
 }

@@ -38,7 +38,8 @@ pub(super) fn of_literal(facts: &FileFacts, expr: ExprId) -> Option<Fields> {
         _ => None,
     };
     let field = |name: &str| WireField { name: name.to_owned(), is_required: false, symbol: None };
-    let all: Vec<_> = facts.list(entries).iter().filter_map(key).map(field).take(MOST_FIELDS).collect();
+    let all: Vec<_> =
+        facts.list(entries).iter().filter_map(key).map(field).take(MOST_FIELDS).collect();
     Some(Fields { is_whole: all.len() == facts.list(entries).len(), all })
 }
 
@@ -59,8 +60,13 @@ pub(super) fn of_schema(code: &mut Code<'_>, mut site: Site) -> Option<Fields> {
             methods.extend(facts.last_name(callee).map(|it| facts.text(it)));
             expr = facts.expr(callee).operands().0[0];
         }
-        let is_plain = methods.last().is_some_and(|it| ["string", "number", "boolean", "array", "enum", "object"].contains(it));
-        field.is_required = is_plain && !methods.iter().any(|it| ["optional", "nullish", "default", "catch", "or"].contains(it));
+        let is_plain = methods.last().is_some_and(|it| {
+            ["string", "number", "boolean", "array", "enum", "object"].contains(it)
+        });
+        field.is_required = is_plain
+            && !methods
+                .iter()
+                .any(|it| ["optional", "nullish", "default", "catch", "or"].contains(it));
     }
     Some(fields)
 }
@@ -88,16 +94,36 @@ pub(super) fn of_type(code: &mut Code<'_>, mut ty: Resolved) -> Option<Fields> {
 
 /// The library types whose body is that of their first type argument.
 const WRAPPERS: [&str; 22] = [
-    "Promise", "Observable", "Array", "list", "List", "Sequence", "Iterable", "Collection", "Set", "slice", "Vec",
-    "Optional", "Option", "Result", "Json", "ResponseEntity", "Mono", "Flux", "CompletableFuture", "Coroutine",
-    "ReadonlyArray", "Callable",
+    "Promise",
+    "Observable",
+    "Array",
+    "list",
+    "List",
+    "Sequence",
+    "Iterable",
+    "Collection",
+    "Set",
+    "slice",
+    "Vec",
+    "Optional",
+    "Option",
+    "Result",
+    "Json",
+    "ResponseEntity",
+    "Mono",
+    "Flux",
+    "CompletableFuture",
+    "Coroutine",
+    "ReadonlyArray",
+    "Callable",
 ];
 
 fn add_class(code: &mut Code<'_>, class: DeclRef, fields: &mut Fields, depth: u32) {
     let wire = &code.rules(class.file).conventions.bodies.wire;
     let bases = code.library_bases(class);
     let is_plain = |name: &str| wire.plain_bases.iter().any(|it| it == name);
-    fields.is_whole &= bases.iter().all(|base| is_plain(base.last_name())) && !(wire.needs_base && bases.is_empty());
+    fields.is_whole &= bases.iter().all(|base| is_plain(base.last_name()))
+        && !(wire.needs_base && bases.is_empty());
     let lineage = if wire.tag.is_some() { vec![class] } else { code.lineage(class) };
     for owner in lineage {
         code.enter(owner);
@@ -107,12 +133,18 @@ fn add_class(code: &mut Code<'_>, class: DeclRef, fields: &mut Fields, depth: u3
         // Getters, computed fields and a serialiser of its own add what no field declares.
         let is_custom = |name: &str| wire.custom.iter().any(|it| it == name);
         fields.is_whole &= !members.clone().chain([owner.decl]).any(|member| {
-            let mut marks = facts.list(facts.decl(member).decorators).iter().filter_map(|&it| facts.callee_name(it));
+            let mut marks = facts
+                .list(facts.decl(member).decorators)
+                .iter()
+                .filter_map(|&it| facts.callee_name(it));
             is_custom(facts.name(member)) || marks.any(|it| is_custom(facts.text(it)))
         });
         if let Some(name) = wire.tag.as_ref().and(wire.custom.first()) {
             let row = Resolved::Instance(owner, Default::default());
-            fields.is_whole &= code.ev.member(owner.file, row, name, roadsign_link::Space::Call).is_none_or(|it| it.origin.is_none());
+            fields.is_whole &= code
+                .ev
+                .member(owner.file, row, name, roadsign_link::Space::Call)
+                .is_none_or(|it| it.origin.is_none());
         }
         let mut members: Vec<_> = members.collect();
         members.sort_unstable();
@@ -122,21 +154,44 @@ fn add_class(code: &mut Code<'_>, class: DeclRef, fields: &mut Fields, depth: u3
     }
 }
 
-fn add_member(code: &mut Code<'_>, at: DeclRef, class_marks: List, wire: &Wire, fields: &mut Fields, depth: u32) {
+fn add_member(
+    code: &mut Code<'_>,
+    at: DeclRef,
+    class_marks: List,
+    wire: &Wire,
+    fields: &mut Fields,
+    depth: u32,
+) {
     let facts = code.facts(at.file);
     let (decl, mut own) = (facts.decl(at.decl), facts.name(at.decl).to_owned());
-    let is_field = decl.kind == DeclKind::Field && decl.unit == 0 && !(wire.needs_base && decl.ty == ExprId::NONE);
-    let getter = ["get", "is"].iter().find_map(|it| own.strip_prefix(it)).filter(|it| it.starts_with(char::is_uppercase));
+    let is_field = decl.kind == DeclKind::Field
+        && decl.unit == 0
+        && !(wire.needs_base && decl.ty == ExprId::NONE);
+    let getter = ["get", "is"]
+        .iter()
+        .find_map(|it| own.strip_prefix(it))
+        .filter(|it| it.starts_with(char::is_uppercase));
     match getter.filter(|_| wire.getters && decl.kind == DeclKind::Method) {
         Some(property) => own = property.to_lower_camel_case(),
         None if !is_field => return,
         None => {}
     }
-    let described = |keys: &[String]| keys.iter().find_map(|key| setting(facts, decl.decorators, decl.value, key));
-    let tag = wire.tag.as_ref().and_then(|key| facts.tag(at.decl, key)).and_then(|it| it.split(',').next());
-    let is_embedded = wire.tag.is_some() && decl.flags.contains(Flags::IMPLICIT) && tag.is_none_or(str::is_empty);
+    let described = |keys: &[String]| {
+        keys.iter().find_map(|key| setting(facts, decl.decorators, decl.value, key))
+    };
+    let tag = wire
+        .tag
+        .as_ref()
+        .and_then(|key| facts.tag(at.decl, key))
+        .and_then(|it| it.split(',').next());
+    let is_embedded =
+        wire.tag.is_some() && decl.flags.contains(Flags::IMPLICIT) && tag.is_none_or(str::is_empty);
     let is_hidden = wire.tag.is_some() && !is_embedded && !own.starts_with(char::is_uppercase);
-    if is_hidden || tag == Some("-") || described(&wire.skipped).is_some() || wire.getters && decl.flags.contains(Flags::STATIC) {
+    if is_hidden
+        || tag == Some("-")
+        || described(&wire.skipped).is_some()
+        || wire.getters && decl.flags.contains(Flags::STATIC)
+    {
         return;
     }
     if is_embedded || described(&wire.flattened).is_some() {
@@ -146,20 +201,30 @@ fn add_member(code: &mut Code<'_>, at: DeclRef, class_marks: List, wire: &Wire, 
         }
         return;
     }
-    let stated = tag.filter(|it| !it.is_empty()).or(described(&wire.renamed).and_then(|it| facts.string(it)));
+    let stated = tag
+        .filter(|it| !it.is_empty())
+        .or(described(&wire.renamed).and_then(|it| facts.string(it)));
     let style = wire.styled.iter().find_map(|key| setting(facts, class_marks, ExprId::NONE, key));
-    let name = stated.map_or_else(|| styled(&own, style.and_then(|it| facts.string(it))), str::to_owned);
+    let name =
+        stated.map_or_else(|| styled(&own, style.and_then(|it| facts.string(it))), str::to_owned);
     let has_default = described(&wire.defaulted).is_some_and(|it| facts.expr(it) != Expr::Unknown)
-        || wire.defaulted.iter().any(|key| setting(facts, class_marks, ExprId::NONE, key).is_some());
+        || wire
+            .defaulted
+            .iter()
+            .any(|key| setting(facts, class_marks, ExprId::NONE, key).is_some());
     let is_required = match wire.required {
         Required::Never => false,
         Required::IfMarked => {
             let mut tags = wire.required_marks.iter().filter_map(|key| facts.tag(at.decl, key));
-            tags.any(|it| it.split(',').next() == Some("required")) || described(&wire.required_marks).is_some()
+            tags.any(|it| it.split(',').next() == Some("required"))
+                || described(&wire.required_marks).is_some()
         }
         Required::WithoutDefault => {
-            let is_described = facts.callee_name(decl.value).is_some_and(|it| facts.text(it) == "Field");
-            let is_optional = facts.last_name(decl.ty).is_some_and(|it| ["Option", "Annotated", "ClassVar"].contains(&facts.text(it)));
+            let is_described =
+                facts.callee_name(decl.value).is_some_and(|it| facts.text(it) == "Field");
+            let is_optional = facts
+                .last_name(decl.ty)
+                .is_some_and(|it| ["Option", "Annotated", "ClassVar"].contains(&facts.text(it)));
             !has_default && !is_optional && (decl.value == ExprId::NONE || is_described)
         }
     };
@@ -173,15 +238,23 @@ fn add_member(code: &mut Code<'_>, at: DeclRef, class_marks: List, wire: &Wire, 
 fn setting(facts: &FileFacts, decorators: List, value: ExprId, place: &str) -> Option<ExprId> {
     let (name, key) = place.split_once('.').unwrap_or((place, ""));
     let marks = facts.list(decorators).iter().copied().chain([value]);
-    marks.filter(|&it| facts.callee_name(it).is_some_and(|it| facts.text(it) == name)).find_map(|mark| {
-        let arguments = facts.expr(mark).operands().1;
-        let mut plain = facts.list(arguments).iter().copied().filter(|&it| !matches!(facts.expr(it), Expr::Named(..)));
-        match key {
-            "" => Some(mark),
-            "0" => plain.next(),
-            _ => facts.named(arguments, key).or_else(|| plain.find(|&it| facts.string(it) == Some(key))),
-        }
-    })
+    marks.filter(|&it| facts.callee_name(it).is_some_and(|it| facts.text(it) == name)).find_map(
+        |mark| {
+            let arguments = facts.expr(mark).operands().1;
+            let mut plain = facts
+                .list(arguments)
+                .iter()
+                .copied()
+                .filter(|&it| !matches!(facts.expr(it), Expr::Named(..)));
+            match key {
+                "" => Some(mark),
+                "0" => plain.next(),
+                _ => facts
+                    .named(arguments, key)
+                    .or_else(|| plain.find(|&it| facts.string(it) == Some(key))),
+            }
+        },
+    )
 }
 
 /// A name in one of serde's styles.

@@ -11,8 +11,15 @@ use crate::code::{Code, Site};
 use crate::finding::Handler;
 
 /// What the handler of the route at `site` takes and returns.
-pub(super) fn of_route(code: &mut Code<'_>, site: Site, handler: Option<Handler>, built_with: &[NodeId]) -> Bodies {
-    let Some(function) = handler.map(|it| code.declaration_of(it)) else { return Bodies::default() };
+pub(super) fn of_route(
+    code: &mut Code<'_>,
+    site: Site,
+    handler: Option<Handler>,
+    built_with: &[NodeId],
+) -> Bodies {
+    let Some(function) = handler.map(|it| code.declaration_of(it)) else {
+        return Bodies::default();
+    };
     if code.decl(function).kind == DeclKind::Class {
         return Bodies::default();
     }
@@ -32,8 +39,15 @@ pub(super) fn of_route(code: &mut Code<'_>, site: Site, handler: Option<Handler>
     }
     taken.extend(body_parameter(code, function).map(Some));
     let route_facts = code.facts(site.file);
-    let stated = rules.response_keyword.as_ref().and_then(|key| route_facts.named(route_facts.expr(site.expr).operands().1, key));
-    let stated = stated.map(|it| (site.file, it)).or(code.decl(function).ty.some().map(|it| (function.file, it)));
+    let stated = rules
+        .response_keyword
+        .as_ref()
+        .and_then(|key| route_facts.named(route_facts.expr(site.expr).operands().1, key));
+    let stated = stated.map(|it| (site.file, it)).or(code
+        .decl(function)
+        .ty
+        .some()
+        .map(|it| (function.file, it)));
     if let Some((file, ty)) = stated.filter(|_| returned.is_empty()) {
         let ty = code.ev.annotation(file, ty);
         returned.push(of_type(code, ty));
@@ -42,7 +56,8 @@ pub(super) fn of_route(code: &mut Code<'_>, site: Site, handler: Option<Handler>
     // A generic handler binds and returns the type that it is built with, among other things.
     if bodies == Bodies::default() {
         let classes: Vec<_> = built_with.iter().filter_map(|&id| code.ev.decl_of(id)).collect();
-        let all = classes.into_iter().map(|it| of_type(code, Resolved::Instance(it, Default::default())));
+        let all =
+            classes.into_iter().map(|it| of_type(code, Resolved::Instance(it, Default::default())));
         bodies.response = merged(all.chain([None]).collect());
     }
     bodies
@@ -61,19 +76,27 @@ fn body_parameter(code: &mut Code<'_>, function: DeclRef) -> Option<Fields> {
         let has = |names: &[String]| {
             let marks = facts.list(decl.decorators).iter().chain([&decl.ty]);
             // `@Body("key")` is one field of the body.
-            let mut marks = marks.filter(|&&it| !facts.list(facts.expr(it).operands().1).iter().any(|&it| facts.string(it).is_some()));
+            let mut marks = marks.filter(|&&it| {
+                !facts
+                    .list(facts.expr(it).operands().1)
+                    .iter()
+                    .any(|&it| facts.string(it).is_some())
+            });
             marks.any(|&mark| names.iter().any(|name| is_named(facts, mark, name)))
         };
         // A default, or a mark in the annotation, may make it a dependency or the query.
-        let is_plain = decl.value == ExprId::NONE && code.ev.injected(parameter).is_none()
+        let is_plain = decl.value == ExprId::NONE
+            && code.ev.injected(parameter).is_none()
             && matches!(facts.expr(decl.ty), Expr::Name(..) | Expr::Member(..));
         if has(&rules.parameter_marks) || rules.plain_parameters && is_plain {
             let ty = code.ev.annotation(function.file, decl.ty);
             let is_checked = rules.validation_marks.is_empty() || has(&rules.validation_marks);
-            all.extend(of_type(code, ty).filter(|it| it.is_whole || !rules.plain_parameters).map(|mut fields| {
-                fields.all.iter_mut().for_each(|field| field.is_required &= is_checked);
-                fields
-            }));
+            all.extend(of_type(code, ty).filter(|it| it.is_whole || !rules.plain_parameters).map(
+                |mut fields| {
+                    fields.all.iter_mut().for_each(|field| field.is_required &= is_checked);
+                    fields
+                },
+            ));
         }
     }
     // Several are each put under their own key.
@@ -102,10 +125,15 @@ pub(super) fn of_sender(code: &mut Code<'_>, site: Site, framework: Option<&str>
         of_type(code, ty)
     };
     let response = match facts.expr(callee) {
-        Expr::Generic(_, types) => facts.list(types).first().and_then(|&ty| type_of(ty)).map(|it| Fields { is_whole: it.is_whole && framework.is_some(), ..it }),
+        Expr::Generic(_, types) => facts
+            .list(types)
+            .first()
+            .and_then(|&ty| type_of(ty))
+            .map(|it| Fields { is_whole: it.is_whole && framework.is_some(), ..it }),
         // The function may well reshape the response before it returns it.
         _ if rules.body_second.is_empty() => None,
-        _ => type_of(facts.decl(facts.owner(site.expr)).ty).map(|it| Fields { is_whole: false, ..it }),
+        _ => type_of(facts.decl(facts.owner(site.expr)).ty)
+            .map(|it| Fields { is_whole: false, ..it }),
     };
     Bodies { request: body.and_then(|it| of_literal(facts, it)), response }
 }

@@ -20,8 +20,10 @@ pub(in crate::explore) fn front<'a>(
     handler: Option<Handler>,
 ) -> Front {
     let guards = conventions(&machine.code, applied.site);
-    let is_known = guards.frameworks.contains_key(&applied.rule.framework.name) && applied.root().need.is_none();
-    let Some(handler) = handler.filter(|_| is_known).map(|it| machine.code.declaration_of(it)) else {
+    let is_known = guards.frameworks.contains_key(&applied.rule.framework.name)
+        && applied.root().need.is_none();
+    let Some(handler) = handler.filter(|_| is_known).map(|it| machine.code.declaration_of(it))
+    else {
         return Front::default();
     };
     let mut names = Vec::new();
@@ -33,7 +35,9 @@ pub(in crate::explore) fn front<'a>(
     let class_name = view.map(|it| machine.code.name_of(it));
     for &argument in facts.list(facts.expr(applied.site.expr).operands().1) {
         let is_handler = |it: &str| it == name || Some(it) == class_name;
-        names.extend(wrappers(facts, argument, &is_handler, guards, MOST_NESTED).unwrap_or_default());
+        names.extend(
+            wrappers(facts, argument, &is_handler, guards, MOST_NESTED).unwrap_or_default(),
+        );
     }
     let mut own = view.map_or(Some(Vec::new()), |class| of_class(machine, applied, class));
     if Some(handler) != view {
@@ -52,7 +56,10 @@ pub(in crate::explore) fn of_procedure(machine: &mut Machine<'_>, made: Site) ->
         expr = if let Expr::Member(object, _) = facts.expr(callee) { object } else { callee };
     }
     let builder = spelled(facts, expr);
-    Front { passages: Vec::new(), own: builder.map(|it| [it].into_iter().chain(names.into_iter().rev()).collect()) }
+    Front {
+        passages: Vec::new(),
+        own: builder.map(|it| [it].into_iter().chain(names.into_iter().rev()).collect()),
+    }
 }
 
 fn view_class<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Option<DeclRef> {
@@ -84,16 +91,27 @@ fn wrappers(
         return Some(Vec::new());
     }
     let depth = depth.checked_sub(1)?;
-    let inner = facts.list(arguments).iter().find_map(|&it| wrappers(facts, it, is_handler, guards, depth))?;
-    let own = spelled(facts, callee).filter(|name| !guards.ignored.iter().any(|it| name.ends_with(it)));
+    let inner = facts
+        .list(arguments)
+        .iter()
+        .find_map(|&it| wrappers(facts, it, is_handler, guards, depth))?;
+    let own =
+        spelled(facts, callee).filter(|name| !guards.ignored.iter().any(|it| name.ends_with(it)));
     Some(own.into_iter().chain(inner).collect())
 }
 
 /// A view's mixins, decorators and lists of permissions, inherited ones too.
-fn of_class<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, class: DeclRef) -> Option<Vec<String>> {
+fn of_class<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    class: DeclRef,
+) -> Option<Vec<String>> {
     let (guards, lineage) = (conventions(&machine.code, applied.site), machine.code.lineage(class));
     let bases = machine.code.library_bases(class);
-    let mixins = bases.iter().map(|it| it.last_name()).filter(|name| guards.mixins.iter().any(|it| it == name));
+    let mixins = bases
+        .iter()
+        .map(|it| it.last_name())
+        .filter(|name| guards.mixins.iter().any(|it| it == name));
     let mut names: Vec<_> = mixins.map(str::to_owned).collect();
     for &each in lineage.iter().rev() {
         names.extend(of_function(machine, each, 0));
@@ -103,19 +121,25 @@ fn of_class<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, class: DeclRef
             }
         }
     }
-    let mut member = |name: &str| lineage.iter().find_map(|&it| machine.code.own_members(it, name, Space::Value).pop());
+    let mut member = |name: &str| {
+        lineage.iter().find_map(|&it| machine.code.own_members(it, name, Space::Value).pop())
+    };
     if guards.computed_by.iter().any(|name| member(name).is_some()) {
         return None;
     }
-    let members: Vec<_> = guards.members.iter().map(|(name, default)| (member(name), default)).collect();
-    let has_defaults = bases.iter().any(|base| base.names().last() == guards.defaults_for.as_deref());
+    let members: Vec<_> =
+        guards.members.iter().map(|(name, default)| (member(name), default)).collect();
+    let has_defaults =
+        bases.iter().any(|base| base.names().last() == guards.defaults_for.as_deref());
     for (member, default) in members {
         match member {
             Some(field) => {
                 let value = machine.declared(field, &None);
                 names.extend(names_in(machine, &value, false, MOST_NESTED)?);
             }
-            None if has_defaults && !default.is_empty() => names.extend(of_setting(machine, applied, default)),
+            None if has_defaults && !default.is_empty() => {
+                names.extend(of_setting(machine, applied, default))
+            }
             None => {}
         }
     }
@@ -124,7 +148,8 @@ fn of_class<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, class: DeclRef
 
 /// A declaration's decorators that are guards, and what its parameters depend on.
 fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String> {
-    let (facts, guards) = (machine.code.facts(at.file), conventions(&machine.code, Site::within(at.file)));
+    let (facts, guards) =
+        (machine.code.facts(at.file), conventions(&machine.code, Site::within(at.file)));
     let mut names = Vec::new();
     for &decorator in facts.list(machine.code.decl(at).decorators) {
         let Some(name) = facts.callee_name(decorator).map(|it| facts.text(it)) else { continue };
@@ -136,7 +161,10 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
         } else if guards.any_decorator && !is(&guards.ignored) {
             let (rules, value) = machine.decoration(at, Site { file: at.file, expr: decorator });
             let is_own = value.functions().next().is_some();
-            names.extend((rules.is_empty() && (is_own || guards.library_decorators)).then(|| name.to_owned()));
+            names.extend(
+                (rules.is_empty() && (is_own || guards.library_decorators))
+                    .then(|| name.to_owned()),
+            );
         }
     }
     if depth > 0 && machine.code.decl(at).kind != DeclKind::Class {
@@ -149,18 +177,26 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
 
 /// What a parameter's default or its annotation depends on, after what that depends on in turn.
 fn of_parameter(machine: &mut Machine<'_>, parameter: DeclRef, depth: u32) -> Vec<String> {
-    let (decl, guards) = (machine.code.decl(parameter), conventions(&machine.code, Site::within(parameter.file)));
+    let (decl, guards) =
+        (machine.code.decl(parameter), conventions(&machine.code, Site::within(parameter.file)));
     if guards.extractors {
-        let Resolved::Instance(class, _) = machine.code.ev.annotation(parameter.file, decl.ty) else { return Vec::new() };
+        let Resolved::Instance(class, _) = machine.code.ev.annotation(parameter.file, decl.ty)
+        else {
+            return Vec::new();
+        };
         return vec![machine.code.name_of(class).to_owned()];
     }
     if !guards.dependencies {
         return Vec::new();
     }
     let alias = machine.code.ev.evaluate(parameter.file, decl.ty).origin;
-    let alias = alias.map(|it| (it.file, machine.code.decl(it))).map(|(file, it)| (file, it.value.some().unwrap_or(it.ty)));
+    let alias = alias
+        .map(|it| (it.file, machine.code.decl(it)))
+        .map(|(file, it)| (file, it.value.some().unwrap_or(it.ty)));
     let mut names = Vec::new();
-    for (file, written) in [(parameter.file, decl.value), (parameter.file, decl.ty)].into_iter().chain(alias) {
+    for (file, written) in
+        [(parameter.file, decl.value), (parameter.file, decl.ty)].into_iter().chain(alias)
+    {
         let facts = machine.code.facts(file);
         // `Annotated[User, Depends(...)]`.
         let marks = match facts.expr(written) {
@@ -169,8 +205,10 @@ fn of_parameter(machine: &mut Machine<'_>, parameter: DeclRef, depth: u32) -> Ve
             _ => std::slice::from_ref(&written),
         };
         for &call in marks.iter().filter(|&&it| is_list(facts, it, guards)) {
-            let provider = facts.list(facts.expr(call).operands().1).first().copied().unwrap_or_default();
-            if let Resolved::Function(function, _) = machine.code.ev.evaluate(file, provider).value {
+            let provider =
+                facts.list(facts.expr(call).operands().1).first().copied().unwrap_or_default();
+            if let Resolved::Function(function, _) = machine.code.ev.evaluate(file, provider).value
+            {
                 names.extend(of_function(machine, function, depth));
             }
             names.extend(listed(facts, call, guards));
@@ -178,4 +216,3 @@ fn of_parameter(machine: &mut Machine<'_>, parameter: DeclRef, depth: u32) -> Ve
     }
     names
 }
-

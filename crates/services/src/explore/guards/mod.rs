@@ -28,22 +28,36 @@ fn conventions<'a>(code: &Code<'a>, site: Site) -> &'a Guards {
 }
 
 /// A call that adds middleware to a router, to one route or to the whole service.
-pub(super) fn read_guard<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, place: Place, reading: &mut Reading) {
+pub(super) fn read_guard<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+    place: Place,
+    reading: &mut Reading,
+) {
     let framework = &applied.rule.framework.name;
     let given = machine.own_slot(applied, Slot::Guards);
-    let is_own_site = applied.rule.selector(Slot::Source).is_some() || applied.rule.returns.is_some();
+    let is_own_site =
+        applied.rule.selector(Slot::Source).is_some() || applied.rule.returns.is_some();
     let mut names = match applied.decorated.filter(|_| !is_own_site) {
         Some(function) => Some(vec![machine.code.name_of(function).to_owned()]),
-        None => names_in(machine, &given, applied.rule.selector(Slot::Handler).is_some(), MOST_NESTED),
+        None => {
+            names_in(machine, &given, applied.rule.selector(Slot::Handler).is_some(), MOST_NESTED)
+        }
     };
     let path = machine.own_slot(applied, Slot::Path);
-    let mut paths: Vec<_> = strings(machine, applied, &path).iter().map(|it| route_template(it.as_str())).collect();
+    let mut paths: Vec<_> =
+        strings(machine, applied, &path).iter().map(|it| route_template(it.as_str())).collect();
     let mut method = None;
     let scope = match applied.parent.as_deref() {
-        _ if is_own_site => Scope::Object(hash(&mut machine.code, Origin::Made(applied.site)), Order::All),
+        _ if is_own_site => {
+            Scope::Object(hash(&mut machine.code, Origin::Made(applied.site)), Order::All)
+        }
         Some(parent) => {
             let order = conventions(&machine.code, applied.site).frameworks.get(framework);
-            Scope::Object(hash(&mut machine.code, parent.origin), order.copied().unwrap_or(Order::All))
+            Scope::Object(
+                hash(&mut machine.code, parent.origin),
+                order.copied().unwrap_or(Order::All),
+            )
         }
         None if applied.rule.selector(Slot::Pattern).is_some() => {
             let Some(matched) = matcher(machine, applied) else { return };
@@ -60,11 +74,22 @@ pub(super) fn read_guard<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, p
     }
     reading.wanting(Want::in_place(applied.root().need));
     let (framework, at) = (framework.clone(), position(&mut machine.code, applied.site));
-    reading.findings.push(Finding::Guard(Guard { place, at, framework, scope, method, paths, names }));
+    reading.findings.push(Finding::Guard(Guard {
+        place,
+        at,
+        framework,
+        scope,
+        method,
+        paths,
+        names,
+    }));
 }
 
 /// The verb and the paths of the matcher that a rule of Spring Security is called on.
-fn matcher<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Option<(Option<String>, Vec<String>)> {
+fn matcher<'a>(
+    machine: &mut Machine<'a>,
+    applied: &Applied<'a>,
+) -> Option<(Option<String>, Vec<String>)> {
     let facts = machine.code.facts(applied.site.file);
     let call = facts.expr(facts.expr(applied.site.expr).operands().0[0]).operands().0[0];
     let name = facts.text(facts.callee_name(call)?);
@@ -75,7 +100,9 @@ fn matcher<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Option<(Opti
             Some(verb) => method = Some(verb.to_owned()),
             None => {
                 let value = machine.evaluate(applied.site.at(argument), &applied.env);
-                paths.extend(strings(machine, applied, &value).iter().map(|it| it.as_str().to_owned()));
+                paths.extend(
+                    strings(machine, applied, &value).iter().map(|it| it.as_str().to_owned()),
+                );
             }
         }
     }

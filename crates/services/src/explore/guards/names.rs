@@ -10,7 +10,9 @@ const INLINE: &str = "(inline)";
 
 pub(super) fn is_list(facts: &FileFacts, expr: ExprId, guards: &Guards) -> bool {
     matches!(facts.expr(expr), Expr::Call(..))
-        && facts.callee_name(expr).is_some_and(|name| guards.lists.iter().any(|it| it == facts.text(name)))
+        && facts
+            .callee_name(expr)
+            .is_some_and(|name| guards.lists.iter().any(|it| it == facts.text(name)))
 }
 
 /// The names that a call such as `UseGuards(A, B)` is given.
@@ -18,8 +20,12 @@ pub(super) fn listed(facts: &FileFacts, call: ExprId, guards: &Guards) -> Vec<St
     let (mut names, mut pending) = (Vec::new(), vec![call]);
     while let Some(expr) = pending.pop() {
         match facts.expr(expr) {
-            Expr::Call(_, items) if is_list(facts, expr, guards) => pending.extend(facts.list(items).iter().rev()),
-            Expr::Array(items) | Expr::Tuple(items) => pending.extend(facts.list(items).iter().rev()),
+            Expr::Call(_, items) if is_list(facts, expr, guards) => {
+                pending.extend(facts.list(items).iter().rev())
+            }
+            Expr::Array(items) | Expr::Tuple(items) => {
+                pending.extend(facts.list(items).iter().rev())
+            }
             Expr::Binary(_, left, right) => pending.extend([right, left]),
             _ => names.extend(spelled(facts, expr)),
         }
@@ -28,11 +34,18 @@ pub(super) fn listed(facts: &FileFacts, call: ExprId, guards: &Guards) -> Vec<St
 }
 
 /// The names of the middleware in a value, unless one of them has none.
-pub(super) fn names_in<'a>(machine: &mut Machine<'a>, value: &Value<'a>, ends_with_handler: bool, depth: u32) -> Option<Vec<String>> {
+pub(super) fn names_in<'a>(
+    machine: &mut Machine<'a>,
+    value: &Value<'a>,
+    ends_with_handler: bool,
+    depth: u32,
+) -> Option<Vec<String>> {
     let mut names = Vec::new();
     match value {
         Value::Nothing | Value::Record(..) | Value::Module(_) => {}
-        Value::Text(text) => names.extend(text.whole().filter(|_| depth == MOST_NESTED).map(str::to_owned)),
+        Value::Text(text) => {
+            names.extend(text.whole().filter(|_| depth == MOST_NESTED).map(str::to_owned))
+        }
         Value::Any(all) => {
             for each in all.iter() {
                 names.extend(names_in(machine, each, ends_with_handler, depth.checked_sub(1)?)?);
@@ -49,8 +62,19 @@ pub(super) fn names_in<'a>(machine: &mut Machine<'a>, value: &Value<'a>, ends_wi
                     _ => true,
                 });
                 match item {
-                    Lazy::Written(site, _) if is_middleware || is_list(machine.code.facts(site.file), site.expr, conventions(&machine.code, *site)) => {
-                        let found = listed(machine.code.facts(site.file), site.expr, conventions(&machine.code, *site));
+                    Lazy::Written(site, _)
+                        if is_middleware
+                            || is_list(
+                                machine.code.facts(site.file),
+                                site.expr,
+                                conventions(&machine.code, *site),
+                            ) =>
+                    {
+                        let found = listed(
+                            machine.code.facts(site.file),
+                            site.expr,
+                            conventions(&machine.code, *site),
+                        );
                         names.extend(Some(found).filter(|it| !it.is_empty())?);
                     }
                     _ => names.extend(names_in(machine, &value, false, depth.checked_sub(1)?)?),
@@ -72,16 +96,24 @@ pub(super) fn names_in<'a>(machine: &mut Machine<'a>, value: &Value<'a>, ends_wi
 
 /// What an expression calls its middleware: `requireUser`, `cors.New` or `(inline)`.
 pub(super) fn spelled(facts: &FileFacts, mut expr: ExprId) -> Option<String> {
-    while let Expr::Call(callee, _) | Expr::New(callee, _) | Expr::Generic(callee, _) = facts.expr(expr) {
+    while let Expr::Call(callee, _) | Expr::New(callee, _) | Expr::Generic(callee, _) =
+        facts.expr(expr)
+    {
         expr = callee;
     }
     match facts.expr(expr) {
+        // The later calls of a chain only set it up.
+        Expr::Member(first, _) if matches!(facts.expr(first), Expr::Call(..)) => {
+            spelled(facts, first)
+        }
         Expr::Decl(_) => Some(INLINE.to_owned()),
         Expr::Name(name, _) => Some(facts.text(name).to_owned()),
-        Expr::Member(object, name) | Expr::MethodRef(object, name) => Some(match facts.expr(object) {
-            Expr::Name(owner, _) => format!("{}.{}", facts.text(owner), facts.text(name)),
-            _ => facts.text(name).to_owned(),
-        }),
+        Expr::Member(object, name) | Expr::MethodRef(object, name) => {
+            Some(match facts.expr(object) {
+                Expr::Name(owner, _) => format!("{}.{}", facts.text(owner), facts.text(name)),
+                _ => facts.text(name).to_owned(),
+            })
+        }
         _ => None,
     }
 }

@@ -86,7 +86,9 @@ fn read_rpc_call(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
         place,
         framework: FRAMEWORK.to_owned(),
         target: Target::Grpc(path),
-        basis: Basis::Rule, bodies: Default::default() };
+        basis: Basis::Rule,
+        bodies: Default::default(),
+    };
     path.map(sender).map(Finding::Sender).into_iter().collect()
 }
 
