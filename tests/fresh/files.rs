@@ -33,11 +33,19 @@ fn encodings_and_line_ends_leave_the_graph_as_it_is() {
 
 #[test]
 fn names_need_not_be_ascii_and_paths_may_have_spaces() {
-    let latin1 = b"def gr\xf6\xdfe(): pass\ndef caf\xe9(): gr\xf6\xdfe()\n";
-    let project = Project::new([("mes données/größe.py", latin1)]);
+    let project =
+        Project::new([("mes données/größe.py", "def größe(): pass\ndef café(): größe()\n")]);
     let workspace = open(&project, Options::default());
     assert_eq!(callers(&workspace, "mes données/größe.py:1"), ["mes données/größe.py:café"]);
     assert!(workspace.call("search", &json!({"query": "CAFÉ"})).text().contains("def café()"));
+}
+
+#[test]
+fn a_file_in_another_encoding_is_indexed_with_a_warning() {
+    let project = Project::new([("a.py", b"def total(): pass\n# \x8d\x87\x8cv\ntotal()\n")]);
+    let summary = project.stdout(&["index"]);
+    assert!(summary.contains("a.py:2") && summary.contains("not UTF-8"), "{summary}");
+    assert!(project.stdout(&["callers", "total"]).contains("a.py:3"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod checkouts;
 mod damage;
+mod data;
 mod edits;
 mod events;
 mod files;

@@ -4,6 +4,7 @@ mod asking;
 mod brevity;
 mod check;
 mod coverage;
+mod data;
 mod describe;
 mod find;
 mod impact;

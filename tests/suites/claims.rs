@@ -76,7 +76,15 @@ pub fn of_graph(project: &Project) -> Vec<Claim> {
     for &node in &nodes {
         let subject = match text(node, "kind") {
             "symbol" => symbol(node, text(node, "symbol_kind"), text(node, "role")),
-            "route" => continue,
+            "route" => {
+                let names =
+                    node["guards"].as_array().map(|all| all.iter().filter_map(Value::as_str));
+                let names = names.map_or("?".to_owned(), |all| all.collect::<Vec<_>>().join(" "));
+                let shown = if names.is_empty() { "-".to_owned() } else { names };
+                claims.push(Claim::new(node, &node["line"], "guards", Subject::Name(shown)));
+                continue;
+            }
+            "table" if node["language"].is_null() => continue,
             _ => named(node),
         };
         claims.push(Claim::new(node, &node["line"], text(node, "kind"), subject));
@@ -94,6 +102,9 @@ pub fn of_graph(project: &Project) -> Vec<Claim> {
                 claims.extend(
                     handlers.map(|handler| Claim::new(from, &from["line"], "links", handler)),
                 );
+            }
+            kind @ ("READS" | "WRITES") => {
+                claims.push(Claim::new(from, &edge["line"], kind, named(to)))
             }
             "DECLARES" | "DECLARES_CLIENT" | "DECLARES_PRODUCER" => {}
             kind => claims.push(Claim::new(from, &edge["line"], kind, symbol(to, "", confidence))),

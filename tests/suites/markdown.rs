@@ -16,6 +16,10 @@ const KINDS: &[&str] = &[
     "client",
     "producer",
     "links",
+    "table",
+    "reads",
+    "writes",
+    "guards",
 ];
 
 pub struct Case {

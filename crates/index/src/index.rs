@@ -94,7 +94,7 @@ impl Index {
         let text = reading::rules(&self.root.join(PROJECT_FILE));
         match text.map_err(|unread| ProjectError { line: 1, message: unread.to_string() })? {
             text if text.is_empty() => Ok(ProjectConfig::default()),
-            text => Ok(ProjectConfig::parse(&text)?),
+            text => Ok(without_secrets(ProjectConfig::parse(&text)?)),
         }
     }
 
@@ -111,6 +111,11 @@ impl Index {
     /// Brings the index up to date with the files, building it if there is none to trust.
     pub fn refresh(&self, observer: &dyn Observer) -> Result<Refresh> {
         let start = Instant::now();
+        // To go on would make the folder again, for the index's sake.
+        if !self.root.is_dir() {
+            let source = std::io::Error::new(std::io::ErrorKind::NotFound, "the folder is gone");
+            return Err(Error::Root { path: self.root.clone(), source });
+        }
         let mut kept = lock(&self.memory);
         let mut memory = std::mem::take(&mut *kept);
         let refresh = refresh(self, &mut memory, observer)?;
@@ -179,4 +184,10 @@ impl Index {
         let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
         Ok(self.pool.get_or_init(|| pool))
     }
+}
+
+/// A secret under `[env]` would otherwise reach the graph as a part of a URL.
+pub(crate) fn without_secrets(mut config: ProjectConfig) -> ProjectConfig {
+    config.env.retain(|name, value| !roadsign_extract::text::is_secret(name, value));
+    config
 }

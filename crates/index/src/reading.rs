@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use roadsign_extract::text::{decode, mask_secrets};
+use roadsign_extract::text::{decode, decode_checked, mask_secrets};
 
 use crate::{limits, system};
 
@@ -45,9 +45,16 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Unread> {
 
 /// The text of the file at `path`, decoded and with its secrets masked.
 pub fn text<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Unread> {
-    Ok(match decode(bytes).ok_or(Unread::Binary)? {
-        Cow::Borrowed(text) => mask_secrets(path, text),
-        Cow::Owned(text) => mask_secrets(path, &text).into_owned().into(),
+    checked_text(path, bytes).map(|(text, _)| text)
+}
+
+/// The same, and whether any byte was malformed.
+pub fn checked_text<'a>(path: &str, bytes: &'a [u8]) -> Result<(Cow<'a, str>, bool), Unread> {
+    Ok(match decode_checked(bytes).ok_or(Unread::Binary)? {
+        (Cow::Borrowed(text), is_malformed) => (mask_secrets(path, text), is_malformed),
+        (Cow::Owned(text), is_malformed) => {
+            (mask_secrets(path, &text).into_owned().into(), is_malformed)
+        }
     })
 }
 

@@ -17,6 +17,7 @@ mod yaml;
 use roadsign_facts::config::{ConfigFile, Setting, Value};
 use roadsign_model::{ConfigSyntax, Problem};
 
+pub(crate) use self::yaml::whole as whole_yaml;
 use crate::lines::LineIndex;
 
 /// How deep settings may nest.

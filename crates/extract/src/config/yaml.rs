@@ -30,7 +30,16 @@ static DEPLOYMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn parse(path: &str, text: &str) -> ConfigFile {
-    let (mut file, whole_file_matters) = (ConfigFile::default(), matters_by_name(path));
+    read(path, text, matters_by_name(path))
+}
+
+/// Every document that can be read, whatever it is about.
+pub(crate) fn whole(text: &str) -> Vec<Setting> {
+    read("", text, true).documents
+}
+
+fn read(path: &str, text: &str, whole_file_matters: bool) -> ConfigFile {
+    let mut file = ConfigFile::default();
     if !whole_file_matters && !DEPLOYMENT.is_match(text) {
         return file;
     }

@@ -6,9 +6,10 @@ mod decode;
 mod named_values;
 mod secret_name;
 mod secrets;
+mod structure;
 
-pub use decode::decode;
-pub use secrets::mask_secrets;
+pub use decode::{decode, decode_checked};
+pub use secrets::{is_secret, mask_secrets};
 
 /// A regular expression that is written in our own source.
 pub(crate) fn pattern(text: &str) -> regex::Regex {

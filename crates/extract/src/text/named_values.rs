@@ -20,9 +20,10 @@ static NAMED_VALUE: LazyLock<Regex> =
 /// Values that only point at a secret, or are no secret whatever their name.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     let reference = r"\$\w+|\$\{[\w.-]+(?::?\?[^}]*)?\}|\$?\{\{.*\}\}";
-    let place = r"\.\.?/[\w./-]*|/[\w/-]*\*\*|https?://[\w.-]+(?::\d+)?/?";
+    let place = r"\.\.?/[\w./-]*|/[\w/-]*\*\*|https?://[\w.-]+(?::\d+)?(?:/[a-z-]{0,12}\d?)*";
+    let version = r"[\^~]?\d+\.\d+\.\d+";
     pattern(
-        &format!(r"\A(?:|true|false|on|off|null|~|{reference}|{place})\z")
+        &format!(r"\A(?:|true|false|on|off|null|~|{reference}|{place}|{version})\z")
             .replace(r"\w", "[[:word:]]"),
     )
 });
@@ -51,6 +52,14 @@ impl Style {
                 return Some(Self::Words);
             }
             _ => {}
+        }
+        let is_of_variables =
+            path.split('/').any(|part| matches!(part, ".envs" | ".env" | "envs" | ".aws"));
+        if name.starts_with("env.") && !name.ends_with(".json")
+            || name.starts_with(".dev.vars")
+            || is_of_variables && !name.get(1..).is_some_and(|it| it.contains('.'))
+        {
+            return Some(Self::Line);
         }
         name.split('.').skip(1).collect::<Vec<_>>().iter().rev().find_map(|extension| {
             Some(match *extension {
@@ -132,7 +141,7 @@ impl Scanner<'_> {
                     || value.starts_with([' ', '\t', '\n']);
                 if separates { self.value(position(value)) } else { Vec::new() }
             }
-            _ if self.style == Style::Words
+            _ if matches!(self.style, Style::Words | Style::Line)
                 && after.starts_with(' ')
                 && self.is_directive(&name) =>
             {
@@ -156,6 +165,9 @@ impl Scanner<'_> {
     /// The secret in the value that starts at `at`, after any blanks.
     pub(super) fn value(&self, at: usize) -> Vec<Range<usize>> {
         let mut rest = self.text[at..].trim_start_matches([' ', '\t']);
+        if self.style == Style::Quoted && rest.starts_with('\n') && self.text[..at].ends_with(':') {
+            rest = rest.trim_start();
+        }
         while self.style == Style::Yaml && rest.starts_with(['&', '!']) {
             rest = rest.trim_start_matches(|it: char| !it.is_whitespace()).trim_start_matches(' ');
         }

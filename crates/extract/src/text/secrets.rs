@@ -1,6 +1,6 @@
 //! Masks the values of secret-named keys, credentials in URLs, and private keys.
 //!
-//! It reads text, not trees, so that a file that cannot be parsed is masked too, and comments
+//! Names are found in the text, so that a file that cannot be parsed is masked too, and comments
 //! with it. A masked file is still valid in its syntax.
 
 use std::borrow::Cow;
@@ -14,12 +14,30 @@ use super::named_values::{Scanner, Style};
 use super::pattern;
 use crate::{FileClass, classify};
 
-static URL_CREDENTIALS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"://([^\x00-\x20/"'<>,]+)@"#));
+static URL_CREDENTIALS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"://([^\x00-\x20/"'<>,]+(?:@[^\x00-\x20"'<>,@:.]+/[^\x00-\x20"'<>,@/]+)?)@"#)
+});
 static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([A-Za-z0-9+/=\\ \t\n:,]+)"#)
 });
-static SECRET_KIND: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^kind: *["']?Secret["']? *$"#));
+/// Shows that a document's structure may hold a secret which no name does.
+static STRUCTURED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"kind: *["']?Secret|(?:secrets|credentials):|[-{] *value:"#));
+static OPTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"--(?:[a-z]+-)*(?:token|password|secret|api-key)(?: +|["'], *["'])([^\x00-\x20"'$<{\[`-][^\x00-\x20"'`]*)"#,
+    )
+});
+
+/// The files that hold nothing but credentials, as the ends of their paths.
+const CREDENTIAL_FILES: [&str; 5] =
+    [".pgpass", ".htpasswd", "master.key", ".git-credentials", "pgpass.conf"];
+
+/// Whether this value of a variable would be masked in a file.
+pub fn is_secret(name: &str, value: &str) -> bool {
+    matches!(mask_secrets(".env", &format!("{name}={value}")), Cow::Owned(it) if it.ends_with(&format!("={MASK}")))
+}
+
 /// `text` with its secrets masked and its lines kept. Source code is left as it is.
 pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
     if matches!(classify(path), FileClass::Source(_)) {
@@ -35,8 +53,12 @@ pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
     if let Some(style) = style {
         secrets.extend(Scanner { text, style }.named_secrets());
     }
-    if style == Some(Style::Yaml) && SECRET_KIND.is_match(text) {
-        secrets.extend(kubernetes_secrets(text));
+    if style == Some(Style::Yaml) && STRUCTURED.is_match(text) {
+        secrets.extend(super::structure::secrets(text));
+    }
+    secrets.extend(style.iter().flat_map(|_| OPTION.captures_iter(text).filter_map(group)));
+    if CREDENTIAL_FILES.iter().any(|ending| path.ends_with(ending)) {
+        secrets.push(0..text.len());
     }
     if secrets.is_empty() { text.into() } else { replaced(text, secrets, style).into() }
 }
@@ -65,25 +87,6 @@ fn replaced(text: &str, mut secrets: Vec<Range<usize>>, style: Option<Style>) ->
         done = range.end;
     }
     masked + &text[done..]
-}
-
-/// Every value of a Kubernetes `Secret`, whatever its key.
-fn kubernetes_secrets(text: &str) -> Vec<Range<usize>> {
-    let scanner = Scanner { text, style: Style::Yaml };
-    let (mut secrets, mut at) = (Vec::new(), 0);
-    for document in text.split_inclusive("\n---") {
-        let (is_secret, mut in_data) = (SECRET_KIND.is_match(document), false);
-        for line in document.split_inclusive('\n') {
-            let covered = secrets.last().is_some_and(|last: &Range<usize>| last.end > at);
-            if line.starts_with(|first: char| first.is_ascii_alphabetic()) {
-                in_data = is_secret && matches!(line.trim_end(), "data:" | "stringData:");
-            } else if let Some(colon) = line.find(": ").filter(|_| in_data && !covered) {
-                secrets.extend(scanner.value(at + colon + 1));
-            }
-            at += line.len();
-        }
-    }
-    secrets
 }
 
 #[cfg(test)]
@@ -128,6 +131,30 @@ mod tests {
     #[test]
     fn a_kubernetes_secret_loses_every_value() {
         check("a.yaml", "kind: Secret\ndata:\n  a: «YQ==»\n---\nkind: ConfigMap\ndata:\n  a: b\n");
+    }
+
+    #[test]
+    fn structure_shows_what_no_name_does() {
+        check("a.yaml", "kind: List\nitems:\n- kind: Secret\n  stringData:\n    smtp: «x»\n");
+        check("a.yaml", "env:\n- value: «x»\n  name: API_TOKEN\n- value: y\n  name: HOST\n");
+        check("a.yaml", "secrets:\n  mail: «x»\n  db:\n    file: db.txt\n");
+    }
+
+    #[test]
+    fn files_of_credentials_and_commands() {
+        check(".pgpass", "«db:5432:shop:me:x»\n");
+        check(".aws/credentials", "[default]\naws_secret_access_key = «x»\n");
+        check(".envs/.production/.postgres", "POSTGRES_PASSWORD=«x»\nPOSTGRES_DB=shop\n");
+        check("a.yml", "command: run --token «abc» --port 1\n");
+        check("a.properties", "db.password «x»\n");
+        check("a.json", "{\"clientSecret\":\n  \"«x»\"}");
+        check(".env", "URL=postgres://«app:p@ss/x»@db/app\n");
+    }
+
+    #[test]
+    fn addresses_and_versions_stay() {
+        check("a.yml", "PASSWORD_API: http://accounts/pw\n");
+        check("package.json", r#"{"dependencies": {"js-tokens": "^9.0.1"}}"#);
     }
 
     #[test]

@@ -74,6 +74,8 @@ pub fn cases() -> Vec<Case> {
     let mut exact = hits(&[]);
     exact.call = call("search", json!({"query": "total", "exact": true}));
     let lines = Body::Possible(PossibleLines { results: unsettled(1, 1).possible });
+    let mut unread = description("table:1", |_| {});
+    unread.coverage = Some(Gaps { unread_queries: 1, ..Gaps::default() });
     let lost = Quote { line: 3, source: String::new() };
     vec![
         answer(callers(&["sym:1 <CALLS"], unsettled(2, 9)), &["more-possible | callers([total],possible=true,offset=2)", "callers-to-impact | impact([sym:0])"]),
@@ -87,6 +89,9 @@ pub fn cases() -> Vec<Case> {
         answer(several(description("sym:1 <CALLS", |it| it.node.end_line = 9)), &["cut-source | describe(id=sym:1,offset=2)", "several-callers | callers([sym:1])"]),
         answer(flow(|it| it.effects_left_out = 1), &["trace-effects | trace(from=sym:0,budget=2000)"]),
         answer(flow(|it| (it.helpers, it.results[1].lost) = (1, vec![lost])), &["trace-lost | describe(id=sym:1)", "trace-helpers | trace(from=sym:0,budget=6000)"]),
+        answer(description("table:1 <WRITES", |_| {}), &["data-dependents | impact([table:1])"]),
+        answer(description("sym:1 >WRITES", |_| {}), &["symbol-writes | neighbors([sym:1],out,[WRITES])"]),
+        answer(unread, &["unread-queries | find(kind=unresolved,filter={reason:unread-query})"]),
         answer(stack, &["frames-source | describe([sym:1,sym:2])"]),
         answer(exact, &["exact-to-ranked | search(query=total)"]),
     ]

@@ -115,6 +115,8 @@ pub fn described(text: &str, rollups: &[&str]) -> Payload {
         },
         related: vec![],
         unresolved_calls: 0,
+        request: None,
+        response: None,
     };
     payload("describe", json!({"id": "total"}), Body::Description(Box::new(description)))
 }

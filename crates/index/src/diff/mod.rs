@@ -91,5 +91,5 @@ impl Index {
 fn settings(bytes: Option<&[u8]>) -> Option<ProjectConfig> {
     let Some(bytes) = bytes else { return Some(ProjectConfig::default()) };
     let config = ProjectConfig::parse(&roadsign_extract::text::decode(bytes)?).ok()?;
-    rules_of(&config).is_ok().then_some(config)
+    rules_of(&config).is_ok().then(|| crate::index::without_secrets(config))
 }

@@ -9,7 +9,7 @@ use roadsign_extract::{
 use roadsign_facts::FileFacts;
 use roadsign_link::{changed_keys, is_generated_path, is_test_path};
 use roadsign_model::mentions::Omission;
-use roadsign_model::{FileKey, Language};
+use roadsign_model::{FileKey, Language, Problem};
 use roadsign_services::changed_with_file;
 use roadsign_store::{CallCounts, Content, FileRecord, Shelf};
 
@@ -158,16 +158,17 @@ impl Update<'_> {
         hash: u64,
         bytes: &[u8],
     ) -> Result<std::result::Result<Findings, String>> {
-        let text = match reading::text(&record.path, bytes) {
-            Ok(text) if is_minified(&record.path, &text) => return Ok(Err(MINIFIED.into())),
+        let (text, is_malformed) = match reading::checked_text(&record.path, bytes) {
+            Ok((text, _)) if is_minified(&record.path, &text) => return Ok(Err(MINIFIED.into())),
             Ok(text) => text,
             Err(unread) => return Ok(Err(unread.to_string())),
         };
+        let malformed = is_malformed.then(|| malformed_bytes(&text));
         let mut findings = Findings::default();
         match class {
             FileClass::Mixed(dialect) if !dialect.is_written_in(&text) => {}
             FileClass::Source(dialect) | FileClass::Mixed(dialect) => {
-                let facts = match self.facts_of(extractor, dialect, hash, &text)? {
+                let facts = match self.facts_of(extractor, dialect, hash, &text, &malformed)? {
                     Ok(facts) => facts,
                     Err(refusal) => return Ok(Err(refusal)),
                 };
@@ -198,6 +199,7 @@ impl Update<'_> {
             };
             findings.notes = roadsign_data::of_text(&record.path, &text, config);
         }
+        record.problems.extend(malformed);
         let lines = chunking::Lines::of(&text);
         (record.lines, record.bytes) = (lines.count(), text.len() as u32);
         let chunks = match &findings.facts {
@@ -215,6 +217,7 @@ impl Update<'_> {
         dialect: Dialect,
         hash: u64,
         text: &str,
+        malformed: &Option<Problem>,
     ) -> Result<std::result::Result<FileFacts, String>> {
         let shelves = self.transaction.shelves();
         if !self.is_first()
@@ -222,8 +225,9 @@ impl Update<'_> {
         {
             return Ok(Ok(facts));
         }
-        let extracted = extractor.source(dialect, text);
-        if let Ok(facts) = &extracted {
+        let mut extracted = extractor.source(dialect, text);
+        if let Ok(facts) = &mut extracted {
+            facts.problems.splice(..0, malformed.clone());
             shelves.save(Shelf::Facts, hash, facts)?;
         }
         Ok(extracted.map_err(|refusal| refusal.to_string()))
@@ -270,6 +274,12 @@ impl Update<'_> {
         outcome.facts = new.facts;
         Ok(())
     }
+}
+
+fn malformed_bytes(text: &str) -> Problem {
+    let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+    let message = "has bytes that are not UTF-8, which were replaced; save it as UTF-8".to_owned();
+    Problem { line: line.map(|at| at as u32 + 1), message }
 }
 
 fn blank_record(task: &Task, class: FileClass) -> FileRecord {

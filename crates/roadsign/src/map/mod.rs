@@ -26,6 +26,12 @@ impl Workspace {
     /// The map of the repository's services, as one self-contained HTML page.
     pub fn map(&self, observer: &dyn Observer) -> Result<String, Error> {
         let title = self.root().file_name().unwrap_or_default().to_string_lossy();
+        crate::repository::baseline_path(self.root()).map_err(|source| {
+            roadsign_index::Error::Unreadable {
+                path: "the baseline".to_owned(),
+                reason: source.to_string(),
+            }
+        })?;
         let data = self.read(observer, |snapshot| {
             data::collect(&title, snapshot, &Files { index: &self.index, snapshot, observer })
         })?;

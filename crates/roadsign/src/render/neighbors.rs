@@ -1,5 +1,7 @@
 //! The text of `neighbors`.
 
+use std::collections::HashSet;
+
 use roadsign_hints::sanitise::name;
 use roadsign_model::{
     Direction, EdgeType, MissReason, Neighbor, Neighbors, NodeKind, NodeRef, Payload, Query,
@@ -25,7 +27,11 @@ pub(super) fn write(page: &mut Page, payload: &Payload, answer: &Neighbors) {
         }
         Query::Neighbors { direction, edge_types, .. } => {
             let edges = if edge_types.is_empty() { "edges".to_owned() } else { joined(edge_types) };
-            let nodes = count(payload.total, "node");
+            // A composed edge reaches one node by many last steps, and each is a result.
+            let is_composed = edge_types.iter().any(|path| path.steps().len() > 1);
+            let distinct: HashSet<_> = answer.results.iter().map(|it| it.node.id).collect();
+            let are_nodes = !is_composed || distinct.len() == payload.total as usize;
+            let nodes = count(payload.total, if are_nodes { "node" } else { "path" });
             page.line(format_args!("{nodes} by {direction} {edges} of {origins}{why}"));
         }
         query => {

@@ -271,6 +271,8 @@ pub(crate) struct Bodies {
     pub validation_marks: Vec<String>,
     /// The keyword of a route that names the response's type.
     pub response_keyword: Option<String>,
+    /// The member of a view that names its serializer.
+    pub serializer_member: Option<String>,
     /// The clients whose second argument is the body.
     pub body_second: Vec<String>,
     pub wire: Wire,

@@ -1,6 +1,7 @@
 //! Reads the bodies of a request and its response, as a handler or a sender has them.
 
 mod fields;
+mod serializers;
 
 use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
 use roadsign_link::{DeclRef, Value as Resolved};
@@ -21,7 +22,8 @@ pub(super) fn of_route(
         return Bodies::default();
     };
     if code.decl(function).kind == DeclKind::Class {
-        return Bodies::default();
+        let fields = serializers::of_view(code, function);
+        return Bodies { request: fields.clone(), response: fields };
     }
     let (facts, rules) = (code.facts(function.file), &code.rules(function.file).conventions.bodies);
     let (mut taken, mut returned) = (Vec::new(), Vec::new());
@@ -53,6 +55,11 @@ pub(super) fn of_route(
         returned.push(of_type(code, ty));
     }
     let mut bodies = Bodies { request: merged(taken), response: merged(returned) };
+    if let Some(view) = code.class_of(function).filter(|_| bodies == Bodies::default()) {
+        // Its own method may well use another serializer.
+        bodies.response =
+            serializers::of_view(code, view).map(|it| Fields { is_whole: false, ..it });
+    }
     // A generic handler binds and returns the type that it is built with, among other things.
     if bodies == Bodies::default() {
         let classes: Vec<_> = built_with.iter().filter_map(|&id| code.ev.decl_of(id)).collect();

@@ -5,9 +5,9 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::{Value, json};
 
 use super::SERVER;
-use super::host::Entry;
+use super::host::{Entry, Host};
 
-/// What the hosts accept: JSON with comments and trailing commas. Anything looser is a mistake.
+/// The most that any host accepts: JSON with comments and trailing commas. Anything looser is a mistake.
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -50,6 +50,24 @@ pub fn without_server(text: &str, key: &str) -> Result<String, String> {
     }
     let rest = file.to_string();
     Ok(if is_bare(&rest) { String::new() } else { rest })
+}
+
+/// Says what `host` would refuse the file for, since it would then start no server from it.
+pub fn check_for(host: Host, text: &str, has_mark: bool) -> Result<(), String> {
+    let is_refused = |options| {
+        CstRootNode::parse(text, &STRICT).is_ok() && CstRootNode::parse(text, &options).is_err()
+    };
+    let has_commas = is_refused(ParseOptions { allow_trailing_commas: false, ..STRICT });
+    let (who, what) = match host {
+        Host::Claude if is_refused(ParseOptions { allow_comments: false, ..STRICT }) => {
+            ("Claude Code", "comments")
+        }
+        Host::Claude if has_commas => ("Claude Code", "trailing commas"),
+        Host::Gemini if has_commas => ("Gemini CLI", "trailing commas"),
+        Host::Gemini if has_mark => ("Gemini CLI", "a byte-order mark"),
+        _ => return Ok(()),
+    };
+    Err(format!("{who} refuses {what} in this file; mend that and run this again"))
 }
 
 fn parse(text: &str) -> Result<CstRootNode, String> {

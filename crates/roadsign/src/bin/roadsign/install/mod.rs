@@ -43,10 +43,14 @@ pub fn plan_install(hosts: &[Host], scope: &Scope, command: &str) -> Result<Vec<
     let mut changes = Vec::new();
     for &host in hosts {
         let entry = host.entry(command);
-        changes.push(Change::plan(host.settings_file(scope), scope, |text| match host.syntax() {
+        let change = Change::plan(host.settings_file(scope), scope, |text| match host.syntax() {
             Syntax::Json(key) => json::with_server(text, key, &entry),
             Syntax::Toml => toml::with_server(text, &entry),
-        })?);
+        })?;
+        let text = change.after.trim_start_matches(BYTE_ORDER_MARK);
+        json::check_for(host, text, text.len() < change.after.len())
+            .map_err(|reason| Error::Refused { path: change.path.clone(), reason })?;
+        changes.push(change);
     }
     for path in guide_files(hosts, scope) {
         let guide = format!("{}\n{GUIDE_MARK}", roadsign::GUIDE);

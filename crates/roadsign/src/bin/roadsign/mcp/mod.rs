@@ -5,6 +5,7 @@
 mod calls;
 mod instructions;
 mod schema;
+mod screen;
 
 use std::io;
 use std::sync::Arc;
@@ -39,11 +40,16 @@ pub fn serve(workspace: Workspace) -> io::Result<()> {
     let instructions = instructions::with_guidance(workspace.guidance().as_deref());
     let served = runtime.block_on(async {
         let server = Server { calls: Calls::start(Arc::new(workspace)), instructions };
-        match server.serve(rmcp::transport::io::stdio_pipes()).await {
+        let (input, output) = rmcp::transport::io::stdio_pipes();
+        let (transport, replies) = screen::between(input, output);
+        let served = match server.serve(transport).await {
             Ok(session) => session.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),
-        }
+        };
+        // A client that has gone takes no last replies, and that is no failure.
+        let _ = replies.await;
+        served
     });
     // Waiting would mean waiting for an index that nobody wants; it is safe to leave at any moment.
     runtime.shutdown_background();

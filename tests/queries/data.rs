@@ -1,0 +1,120 @@
+//! Tables, settings, guards and bodies, in each tool.
+
+use serde_json::json;
+
+use super::*;
+
+const SERVER: &str = r#"import os, sqlite3
+from fastapi import Depends, FastAPI
+from pydantic import BaseModel, Field
+app, db = FastAPI(), sqlite3.connect(os.environ["DB_FILE"])
+def signed_in(): ...
+class Order(BaseModel):
+    sku: str
+    count: int = Field(alias="quantity")
+    note: str = ""
+@app.post("/orders", dependencies=[Depends(signed_in)])
+def place(order: Order) -> Order:
+    db.execute("INSERT INTO orders (sku) VALUES (?)", [order.sku])
+@app.get("/dump")
+def dump(table: str):
+    db.execute(f"SELECT * FROM {table}")
+    return os.getenv("REGION")
+"#;
+
+const PAGE: &str = r#"import axios from "axios";
+interface Order { sku: string; quantity: number; note: string }
+export async function buy(sku: string) {
+  const { data } = await axios.post<Order>("http://api/orders", { sku, quantity: 1 });
+  return data.note;
+}
+"#;
+
+fn compose(api: &str, reports: &str) -> String {
+    format!(
+        "services:\n  api:\n    build: api\n    environment:\n      REGION: north\n      DB_HOST: {api}\n  \
+         reports:\n    build: reports\n    environment: [DB_HOST={reports}]\n"
+    )
+}
+
+fn studio() -> Project {
+    Project::new([
+        ("compose.yaml", compose("db", "db").as_str()),
+        ("schema.sql", "CREATE TABLE orders (sku text);\n"),
+        ("api/app.py", SERVER),
+        ("reports/sum.py", "def total(db):\n    db.execute('SELECT count(*) FROM orders')\n"),
+        ("web/package.json", r#"{"name": "web"}"#),
+        ("web/page.ts", PAGE),
+        ("web/app/about/route.ts", "import 'next/server';\nexport function GET() {}\n"),
+    ])
+}
+
+#[test]
+fn a_trace_goes_from_the_page_to_the_table_and_impact_goes_back() {
+    let project = studio();
+    let trace = project.stdout(&["trace", "buy"]);
+    assert!(trace.contains("line 12 writes table orders: db.execute("), "{trace}");
+    let impact = project.call("impact", json!({"ids": "orders"}));
+    for name in ["place", "total", "POST /orders", "buy"] {
+        assert!(rows(&impact, "name").contains(&name.to_owned()), "{name}: {impact}");
+    }
+    assert_eq!(impact["coverage"]["unread_queries"], 1);
+    let unread = json!({"kind": "unresolved", "filter": {"reason": "unread-query"}});
+    assert_eq!(rows(&project.call("find", unread), "file line"), ["api/app.py 15"]);
+}
+
+#[test]
+fn services_share_a_table_until_the_deployment_gives_them_two_databases() {
+    let project = studio();
+    assert!(project.stdout(&["overview"]).contains("orders [written by api, read by reports]"));
+    project.write("compose.yaml", compose("db", "warehouse"));
+    let tables = rows(&project.call("find", json!({"kind": "table"})), "name database");
+    assert_eq!(tables, ["orders db", "orders warehouse", "orders"]);
+    assert!(!project.stdout(&["overview"]).contains("shared tables"));
+}
+
+#[test]
+fn a_setting_has_its_assignments_and_its_readers_and_one_that_is_missing_is_a_note() {
+    let project = studio();
+    let uses = project.call("uses", json!({"name": "REGION"}));
+    assert_eq!(
+        rows(&uses, "file line kind"),
+        ["api/app.py 16 reference", "compose.yaml 5 declaration"]
+    );
+    let findings = || rows(&project.call("check", json!({})), "severity kind subject/name");
+    assert_eq!(findings(), ["note unset-setting DB_FILE"]);
+    project.write("api/.env.example", "DB_FILE=\n");
+    assert_eq!(findings(), [""; 0]);
+}
+
+#[test]
+fn a_route_whose_guards_are_not_known_is_neither_open_nor_guarded() {
+    let project = studio();
+    let find = |filter| project.call("find", json!({"kind": "route", "filter": filter}));
+    assert_eq!(rows(&find(json!({"guard": "signed_in"})), "name"), ["POST /orders"]);
+    let open = find(json!({"not": {"guard": "signed_in"}}));
+    assert_eq!(rows(&open, "name"), ["GET /dump"]);
+    assert_eq!(open["coverage"]["routes_with_unknown_guards"], 1);
+}
+
+#[test]
+fn a_required_field_must_be_sent_unless_the_body_is_not_wholly_known() {
+    let project = studio();
+    let errors =
+        || rows(&project.call("check", json!({"filter": {"severity": "error"}})), "kind field");
+    assert_eq!(errors(), [""; 0]);
+    edit(&project, "web/page.ts", "{ sku, quantity: 1 }", "{ sku }");
+    assert_eq!(errors(), ["field-not-sent quantity"]);
+    edit(&project, "web/page.ts", "{ sku }", "{ sku, ...window.more }");
+    assert_eq!(errors(), [""; 0]);
+}
+
+#[test]
+fn a_renamed_field_breaks_the_lines_that_read_it() {
+    let project = committed(studio());
+    edit(&project, "api/app.py", "note: str", "remark: str");
+    let gate = project.call("check", json!({"diff": "worktree"}));
+    assert_eq!(rows(&gate, "severity kind field"), ["error field-not-returned note"]);
+    assert!(project.stdout(&["impact", "--diff", "worktree"]).contains("page.ts:5"));
+    assert_eq!(project.call("check", json!({}))["errors"], 1);
+}
