@@ -117,6 +117,8 @@ pub fn described(text: &str, rollups: &[&str]) -> Payload {
         unresolved_calls: 0,
         request: None,
         response: None,
+        request: None,
+        response: None,
     };
     payload("describe", json!({"id": "total"}), Body::Description(Box::new(description)))
 }
@@ -269,6 +271,7 @@ pub fn finding(kind: DriftKind) -> Finding {
         had: vec![],
         anchor: Default::default(),
         candidates: vec![side("route:2", "POST /orders", "api")],
+        field: None,
         verify: call("check", json!({"filter": {"service": "web"}})),
     }
 }
