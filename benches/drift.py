@@ -24,6 +24,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from fields import camel, read_by_typed_code, renamed
 from harmless import EDITS, File, Place
 from harness import Roadsign, Run, print_table
 from seeds import KINDS, Node, Seed, seeds_of
@@ -143,6 +144,31 @@ def break_links(copy: Copy, most: int, verbose: bool) -> tuple[Counts, Counts]:
     return of_diff, plain
 
 
+def rename_fields(copy: Copy, most: int, verbose: bool) -> str:
+    """How many renames of a field `check --diff` reports as an error, and at all, of how many."""
+    links = [it for it in copy.links() if it[1].get("protocol") == "http" and not it[0].get("test")]
+    read = read_by_typed_code(copy.root, [sender for sender, _ in links])
+    fields: dict[tuple[str, str], Node] = {}
+    for route in sorted({route["id"] for _, route in links}):
+        described = json.loads(copy.run("call", "describe", json.dumps({"id": route})).stdout)
+        for field in described.get("response", {}).get("all", []):
+            if field["symbol"] and {field["name"], camel(field["name"])} & read:
+                fields[field["symbol"], field["name"]] = copy.nodes[field["symbol"]]
+    chosen = sorted(fields)
+    random.Random(3).shuffle(chosen)
+    counts: Counter[str] = Counter()
+    for symbol, name in chosen:
+        old = copy.read(fields[symbol, name]["file"])
+        if counts.total() < most and (new := renamed(old, fields[symbol, name], name)):
+            with copy.edited(old, new):
+                findings = copy.results("check", diff="worktree")
+            verdict = min((it["severity"] for it in findings if it.get("field") == name), default="")
+            counts[verdict] += 1
+            if verbose and verdict != "error":
+                print(f"  {verdict or 'missed'}: field {name} of {fields[symbol, name]['fqn']}")
+    return f"{counts['error']}; {counts['error'] + counts['note']}; {counts.total()}"
+
+
 def places(copy: Copy) -> list[Place]:
     """The linked senders and routes and those routes' handlers, in a seeded order."""
     nodes = {it["id"]: it for link in copy.links() for it in link}
@@ -219,10 +245,12 @@ def main() -> None:
     each = "edits of each kind in each repository"
     parser.add_argument("--seeds", type=int, default=10, help=f"the most breaking {each}")
     parser.add_argument("--harmless", type=int, default=9, help=f"the most harmless {each}")
+    parser.add_argument("--fields", type=int, default=20, help="the most renamed fields in each")
     parser.add_argument("-v", "--verbose", action="store_true", help="list each wrong verdict")
     options = parser.parse_args()
     kinds = (*KINDS, *EDITS)
-    heading = ["", "`--diff`: error", "or note", "`check`: error", "harmless reported", "cost"]
+    heading = ["", "`--diff`: error", "or note", "`check`: error", "harmless reported"]
+    heading += ["fields: errors; reported; renamed", "cost"]
     rows = [heading]
     totals: list[Counts] = [Counter(), Counter(), Counter()]
     for repository in options.repositories:
@@ -232,10 +260,11 @@ def main() -> None:
                 *break_links(copy, options.seeds, options.verbose),
                 edit_harmlessly(copy, options.harmless, options.verbose),
             ]
-            rows.append([*row(repository.name, counts, kinds), cost(copy)])
+            fields = rename_fields(copy, options.fields, options.verbose) if options.fields else ""
+            rows.append([*row(repository.name, counts, kinds), fields, cost(copy)])
         totals = [so_far + more for so_far, more in zip(totals, counts, strict=True)]
-    rows += [[*row(kind, totals, (kind,)), ""] for kind in kinds]
-    print_table([*rows, [*row("all", totals, kinds), ""]])
+    rows += [[*row(kind, totals, (kind,)), "", ""] for kind in kinds]
+    print_table([*rows, [*row("all", totals, kinds), "", ""]])
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ const POINTERS: [&str; 6] = ["name", "file", "external", "source", "target", "en
 /// The values of each Kubernetes `Secret`, of the children of `secrets`, and of each `value`
 /// whose `name` is a secret's.
 pub(super) fn secrets(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    crate::config::whole_yaml(text).iter().for_each(|document| walk(document, &mut found));
+    let (documents, mut found) = (crate::config::whole_yaml(text), Vec::new());
+    documents.iter().for_each(|document| walk(document, &mut found));
     let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
     let starts: Vec<_> = [0].into_iter().chain(breaks).chain([text.len()]).collect();
     // A block's text starts on the line below its key.

@@ -15,6 +15,7 @@ use roadsign_model::{
 };
 use rustc_hash::FxHashSet;
 
+pub use self::spread::is_redirect;
 use crate::graph::{Graph, NodeExt, is_module};
 use crate::possible::{Findings, Purpose, Search};
 use crate::resolve::Subject;

@@ -49,7 +49,9 @@ pub fn entries(graph: &Graph, id: NodeId) -> Vec<(NodeId, Edge)> {
 fn passes_control(graph: &Graph, edge: &Edge) -> bool {
     match edge.edge_type {
         // A function that is used without being called is a callback.
-        EdgeType::References => is_callable(graph, edge.to),
+        EdgeType::References => {
+            is_callable(graph, edge.to) && !crate::impact::is_redirect(graph, edge)
+        }
         EdgeType::Reads => edge.to.kind() == NodeKind::Table,
         EdgeType::Overrides => {
             (graph.is_test(edge.to) || !graph.is_test(edge.from))

@@ -73,9 +73,12 @@ pub fn answer(
 fn step(graph: &Graph, branch: &Branch) -> Option<TraceStep> {
     let node = graph.node(branch.node)?;
     let source = match branch.edge {
-        Some(Edge { edge_type: EdgeType::Calls | EdgeType::References, from, line, .. }) => {
-            graph.quote(from.file(), line)
-        }
+        Some(Edge {
+            edge_type: EdgeType::Calls | EdgeType::References | EdgeType::Reads | EdgeType::Writes,
+            from,
+            line,
+            ..
+        }) => graph.quote(from.file(), line),
         _ => graph.place(&node).source,
     };
     let quote = |&line: &u32| Quote { line, source: graph.quote(node.id.file(), line) };
