@@ -161,7 +161,7 @@ pub(super) fn split_verb(text: &Text) -> (Option<&'static str>, Text) {
     }
 }
 
-pub(super) fn http_target(verb: &str, url: &Text, in_process: bool) -> Target {
+pub(crate) fn http_target(verb: &str, url: &Text, in_process: bool) -> Target {
     let start = url.path_start();
     let in_base = url.holes().filter(|(at, _)| *at < start);
     let base_names = in_base.filter_map(|(_, hole)| hole.name.as_deref().map(str::to_owned));

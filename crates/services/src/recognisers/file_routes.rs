@@ -7,6 +7,7 @@ use roadsign_topology::{Endpoint, route_template};
 
 use super::Recogniser;
 use super::flat_names::flat_path;
+use super::own_forms::own_forms;
 use crate::assemble::below;
 use crate::explore::built::verbs_picked_by;
 use crate::explore::handlers::{handler_of, unwrapped};
@@ -79,6 +80,7 @@ impl Recogniser for FileRoutes {
                         all.extend(entries);
                     }
                 }
+                all.extend(own_forms(machine, file, routing, &path));
                 return all;
             }
         }

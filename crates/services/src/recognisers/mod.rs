@@ -13,6 +13,7 @@ mod held;
 mod jobs;
 mod listening_methods;
 mod openapi;
+mod own_forms;
 mod procedures;
 mod queues;
 mod registries;

@@ -47,6 +47,9 @@ pub(crate) struct FileRouting {
     pub source_folder: String,
     /// A folder whose name starts with one of these adds nothing to the path.
     pub silent_folders: Vec<String>,
+    /// The components and calls that send to their own file's route where they have no `action`.
+    #[serde(default)]
+    pub own_forms: Vec<String>,
     /// The first that fits a file counts.
     pub routes: Vec<FileRoute>,
 }

@@ -49,6 +49,8 @@ struct Scope<'a> {
     steps: Vec<Option<Step>>,
     weight: usize,
     matchers: Vec<&'a (String, Setting)>,
+    /// The expression of an enclosing block's matcher, whose groups a rewrite may name.
+    groups: Option<String>,
     depth: usize,
 }
 
@@ -56,6 +58,7 @@ impl Scope<'_> {
     fn limited_to(&self, matcher: &Matcher) -> Self {
         let mut scope = self.clone();
         scope.steps.push(Some(Step::Require(matcher.condition.clone())));
+        scope.groups = matcher.groups.clone().or(scope.groups);
         (scope.weight, scope.depth) = (self.weight + matcher.weight, self.depth + 1);
         scope
     }
@@ -123,6 +126,7 @@ impl<'a> Site<'a> {
             let mut inner = scope.limited_to(&matcher);
             match name {
                 "rewrite" | "uri" => {
+                    let matcher = Matcher { groups: inner.groups, ..matcher };
                     let Some(change) = change(name, &arguments, &matcher) else { continue };
                     // Of the `rewrite`s in a block, only the first that matches is run.
                     match (scope.steps.last_mut(), change) {
