@@ -35,3 +35,37 @@ fn callbacks_and_documents_follow_edits() {
         },
     );
 }
+
+#[test]
+fn generated_names_manifests_and_receivers_follow_edits() {
+    let page =
+        "import * as made from './made';\nexport function show() {\n  made.useBooksQuery();\n}\n";
+    let ovens = "class Oven:\n  def bake(self): ...\nclass Gas(Oven):\n  def bake(self): ...\n\
+        class Wood(Oven): ...\ndef oven() -> Wood: ...\n";
+    let files = [
+        FILES[4],
+        ("books.graphql", "query Books { books }\n"),
+        ("page.js", page),
+        ("package.json", "{}"),
+        ("pages/api/hats.js", "export default function hats() {}\n"),
+        ("ovens.py", ovens),
+        ("use.py", "from ovens import oven\ndef heat(): oven().bake()\n"),
+    ];
+    checked_and_watched(
+        || Project::new(files),
+        |project, workspace| {
+            assert_eq!(callers(workspace, "Gas.bake"), [""; 0]);
+            project.write("ovens.py", ovens.replace("-> Wood", "-> Oven"));
+            assert_eq!(callers(workspace, "Gas.bake"), ["use.py:heat"]);
+            for (path, text) in [
+                ("books.graphql", "\nquery Books { discs }\n"),
+                ("page.js", &page.replace("useBooks", "useOther")),
+                ("package.json", r#"{"dependencies": {"next": "15"}}"#),
+                ("books.graphql", "type Book { id: ID }\n"),
+            ] {
+                project.write(path, text);
+                assert_equals_fresh(project, workspace, path);
+            }
+        },
+    );
+}

@@ -116,3 +116,16 @@ fn a_call_of_a_repository_that_a_library_implements_is_an_effect() {
     let answer = Project::new([("Shelf.java", source)]).call("trace", json!({"from": "clear"}));
     assert_eq!(rows(&answer, "name effect/line")[0], "clear 3");
 }
+
+#[test]
+fn a_write_on_an_untyped_client_is_an_effect_and_a_query_is_none() {
+    let source = "import { PrismaClient } from './generated/prisma/client';\n\
+        const prisma = new PrismaClient();\n\
+        function keep() { return prisma.pot.update({}); }\n\
+        async function drop(db) { await db.pots.delete(1); }\n\
+        function forget(seen) { seen.delete(1); }\n\
+        function look() { return prisma.selectFrom('pots').execute(); }\n\
+        export function all() { keep(); drop(); forget(); look(); }\n";
+    let answer = Project::new([("a.js", source)]).call("trace", json!({"from": "all"}));
+    assert_eq!(rows(&answer, "name effect/line"), ["all", "keep 3", "drop 4", "forget", "look"]);
+}

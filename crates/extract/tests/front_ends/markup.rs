@@ -69,3 +69,12 @@ fn broken_markup_does_not_hide_the_script_after_it() {
     assert!(facts.all_decls().any(|(id, _)| facts.name(id) == "save"));
     assert_eq!(facts.problems, []);
 }
+
+#[test]
+fn broken_graphql_keeps_the_operations_before_it_on_their_lines() {
+    for rest in ["query B { é `${ \\", "mutation \"", &"query C { a ".repeat(5000)] {
+        let facts = facts(Dialect::Graphql, &["\n\nquery Pots { pots }\n", rest].concat());
+        let (id, _) = facts.all_decls().find(|&(id, _)| facts.name(id) == "PotsDocument").unwrap();
+        assert_eq!(facts.symbol(id).unwrap().line, 3);
+    }
+}

@@ -86,7 +86,9 @@ impl<'a> Choice<'a> {
         };
         let nearest = those(&|at| self.is_effect(at) && is_near(at));
         let crossings = those(&crosses);
+        let first_writes = self.first_writes(&by_cost);
         let turns = [
+            first_writes.iter().map(|&(_, at)| at).collect(),
             those(&|at| is_first(at) && is_plain(at)),
             those(&|at| self.is_effect(at)),
             those(&|at| is_plain(at) && (wants_depth || is_near(at))),
@@ -97,37 +99,31 @@ impl<'a> Choice<'a> {
         self.keep(0, usize::MAX);
         // Where the flow goes is the answer, so it may take more than the aim.
         self.left += spare;
-        let mainline = self.first_writes(&by_cost);
-        mainline
-            .into_iter()
-            .chain(nearest)
-            .chain(crossings)
-            .for_each(|at| self.keep(at, self.left));
+        let nearest_handlers = first_writes.iter().take_while(|it| it.0 == first_writes[0].0);
+        let mainline = nearest_handlers.take(MOST_MAINLINES).map(|&(_, at)| at);
+        mainline.chain(nearest).chain(crossings).for_each(|at| self.keep(at, self.left));
         self.left = self.left.saturating_sub(spare);
         for at in turns.into_iter().flatten().chain(rest) {
             self.keep(at, self.left);
         }
     }
 
-    /// The nearest write below each of the nearest handlers: what the flow is for.
-    fn first_writes(&self, by_cost: &[usize]) -> Vec<usize> {
-        let steps = &self.flow.steps;
-        let handler_of = |at: usize| {
-            let above = std::iter::successors(Some(at), |&step| steps[step].parent);
-            above.filter(|&step| is_handler(&steps[step])).last()
-        };
-        let least =
-            by_cost.iter().map(|&at| &steps[at]).find(|it| is_handler(it)).map(|it| it.cost);
-        let mut seen = FxHashSet::default();
-        let mut is_first = |at: usize| {
-            handler_of(at).is_some_and(|it| Some(steps[it].cost) == least && seen.insert(it))
+    /// The nearest write of each handler, which says what it is for, with that handler's cost.
+    fn first_writes(&self, by_cost: &[usize]) -> Vec<(u32, usize)> {
+        let (steps, mut seen) = (&self.flow.steps, FxHashSet::default());
+        let with_handler = |at: usize| {
+            let mut above = std::iter::successors(Some(at), |&step| steps[step].parent);
+            let handler = above.find(|&step| is_handler(&steps[step]))?;
+            seen.insert(handler).then_some((steps[handler].cost, at))
         };
         let is_write = |at: usize| {
             self.writes[at].is_some()
                 || steps[at].edge.is_some_and(|it| it.edge_type == EdgeType::Writes)
         };
-        let writes = by_cost.iter().copied().filter(|&at| is_write(at) && !steps[at].is_setup);
-        writes.filter(|&at| is_first(at)).take(MOST_MAINLINES).collect()
+        let writes = by_cost.iter().filter(|&&at| is_write(at) && !steps[at].is_setup);
+        let mut all: Vec<_> = writes.copied().filter_map(with_handler).collect();
+        all.sort_by_key(|&(cost, _)| cost);
+        all
     }
 
     fn is_effect(&self, at: usize) -> bool {

@@ -1,6 +1,7 @@
 //! What a function does that no edge shows: where it changes the world through a library, and where
 //! it calls something that may be the repository's and could not be settled.
 
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
@@ -71,12 +72,55 @@ fn is_a_change(name: &str) -> bool {
     terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
 }
 
-/// The last line at which a function hands a library something to store, delete or send. Generated
-/// code that sends no request counts as a library, and so does what implements a repository.
+/// The last line at which a function hands a library something to store, delete or send.
 pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
-    if node.generated {
+    // A table is a step of its own, and what is left of a function that writes one is its commit.
+    if node.generated || graph.types_out(node.id).contains(EdgeType::Writes) {
         return None;
     }
+    // So is a request or a message.
+    let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
+    let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
+    let lines = unlinked_changes(graph, node).into_iter().chain(linked_changes(graph, node));
+    lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
+}
+
+/// The lines of the changes that go to a library, or to something unknown that can only be one.
+fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
+    let may_be_on_a_library = |site: &Site| {
+        matches!(
+            site.through,
+            Through::LibraryValue
+                | Through::Inherited(_)
+                | Through::Unknown
+                | Through::LibraryType { is_builtin: false, .. }
+        )
+    };
+    let all = calls(graph, node, may_be_on_a_library);
+    // A query builder executes its reads too.
+    let is_reading = all.iter().any(|(_, name)| name.starts_with("select"));
+    let lost = LazyCell::new(|| lost(graph, node));
+    let changes = |(site, name): &&(Site, String)| {
+        let text = graph.text(node.id.file());
+        let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
+        let is_reply = name.starts_with("send") && words(start).any(|word| REPLIES.contains(&word));
+        let is_a_librarys = || {
+            let is_ordinary = matches!(site.usage, Usage::Call { is_ordinary: true, .. });
+            let is_awaited = words(start).any(|word| word == "await");
+            (is_awaited || !is_ordinary && graph.symbols_named(name).is_empty())
+                && !lost.contains(&site.line)
+        };
+        is_a_change(name)
+            && !is_reply
+            && !(is_reading && name.starts_with("exec"))
+            && (site.through != Through::Unknown || is_a_librarys())
+    };
+    all.iter().filter(changes).map(|(site, _)| site.line).collect()
+}
+
+/// The lines of the changes that go to generated code which sends no request, or to a repository
+/// that a library implements.
+fn linked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
     let is_a_write = |&(callee, _): &(NodeId, Edge)| {
         !graph.types_out(callee).contains(EdgeType::DeclaresClient)
             && graph.node(callee).is_some_and(|it| {
@@ -86,31 +130,7 @@ pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
             })
     };
     let writes = graph.edges(node.id, Direction::Out, &[EdgeType::Calls]).filter(is_a_write);
-    let is_on_library_value = |site: &Site| {
-        matches!(
-            site.through,
-            Through::LibraryValue
-                | Through::Inherited(_)
-                | Through::LibraryType { is_builtin: false, .. }
-        )
-    };
-    let changes = |(site, name): &(Site, String)| {
-        let text = graph.text(node.id.file());
-        let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
-        let is_reply = name.starts_with("send") && words(start).any(|word| REPLIES.contains(&word));
-        !is_reply && is_a_change(name)
-    };
-    // A request or a message is a step of its own.
-    let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
-    let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
-    // So is a table, and what is left of such a function is its commit.
-    if graph.types_out(node.id).contains(roadsign_model::EdgeType::Writes) {
-        return None;
-    }
-    let lines =
-        calls(graph, node, is_on_library_value).into_iter().filter(changes).map(|it| it.0.line);
-    let lines = lines.chain(writes.map(|(_, call)| call.line));
-    lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
+    writes.map(|(_, call)| call.line).collect()
 }
 
 /// The lines at which a function calls what may well be one of the repository's own functions.

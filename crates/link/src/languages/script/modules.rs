@@ -48,8 +48,16 @@ pub(super) fn find_module<'a>(
     let here = ev.path(importer);
     let specifier = specifier.split('?').next().unwrap_or(specifier);
     let found = if specifier.starts_with('.') {
-        let Some(found) = relative(ev, here, specifier) else { return Value::Unknown };
-        Some(found)
+        match relative(ev, here, specifier) {
+            // Prisma generates its client into the project, where it is seldom checked in.
+            None if specifier.contains("generated/prisma")
+                || specifier.contains("prisma/generated") =>
+            {
+                return ev.external(["@prisma/client"]);
+            }
+            None => return Value::Unknown,
+            found => found,
+        }
     } else if specifier.starts_with("node:") {
         None
     } else {
