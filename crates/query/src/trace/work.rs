@@ -104,12 +104,9 @@ fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
         let text = graph.text(node.id.file());
         let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
         let is_reply = name.starts_with("send") && words(start).any(|word| REPLIES.contains(&word));
-        let is_a_librarys = || {
-            let is_ordinary = matches!(site.usage, Usage::Call { is_ordinary: true, .. });
-            let is_awaited = words(start).any(|word| word == "await");
-            (is_awaited || !is_ordinary && graph.symbols_named(name).is_empty())
-                && !lost.contains(&site.line)
-        };
+        // A collection's own methods are not awaited.
+        let is_a_librarys =
+            || words(start).any(|word| word == "await") && !lost.contains(&site.line);
         is_a_change(name)
             && !is_reply
             && !(is_reading && name.starts_with("exec"))
