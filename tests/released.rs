@@ -19,7 +19,11 @@ fn keeps(now: &Value, then: &Value) -> bool {
         (Value::Object(now), Value::Object(then)) => then.iter().all(|(key, then)| {
             // Ranks and wording may improve.
             let is_free = ["score", "message"].contains(&key.as_str());
-            now.get(key).is_some_and(|now| is_free || keeps(now, then))
+            // A later release may find more.
+            let has_grown = |now: &Value| {
+                ["notes", "total"].contains(&key.as_str()) && now.as_u64() >= then.as_u64()
+            };
+            now.get(key).is_some_and(|now| is_free || has_grown(now) || keeps(now, then))
         }),
         (Value::Array(now), Value::Array(then)) => {
             then.iter().all(|then| now.iter().any(|now| keeps(now, then)))

@@ -112,7 +112,9 @@ fn a_word_in_another_letter_case_is_not_the_symbol() {
         ("run.sh", "export LOOM_URL=x\n"),
     ]);
     let answer = uses(&project, "LOOM_URL");
-    assert_eq!(possible(&answer), ["app.py 2 string", "run.sh 1 configuration"]);
+    assert_eq!(answer["subjects"][0]["kind"], "setting");
+    assert_eq!(rows(&answer, "file line"), ["app.py 2"]);
+    assert_eq!(possible(&answer), ["run.sh 1 configuration"]);
     let empty = uses(&project, " ");
     assert_eq!(
         (&empty["error"]["code"], &empty["hints"][0]["template"]),

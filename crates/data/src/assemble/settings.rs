@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Builder, Place};
 use crate::notes::{Assignment, Notes, Read, Site, plain};
+use crate::settings::is_variable_name;
 
 pub(super) fn add(files: &[(FileKey, Notes)], builder: &mut Builder) {
     let mut assignments: FxHashMap<String, Vec<(FileKey, &Assignment)>> = FxHashMap::default();
@@ -30,7 +31,7 @@ pub(super) fn add(files: &[(FileKey, Notes)], builder: &mut Builder) {
         }
     }
     for (key, reads) in readers {
-        let first = reads.iter().min_by_key(|(_, read, test)| (*test, read.is_indirect));
+        let first = reads.iter().min_by_key(|(_, read, test)| (*test, read.is_indirect, !is_variable_name(&read.name)));
         let Some((site, read, test)) = first else { continue };
         let mut assigned = assignments.remove(&key).unwrap_or_default();
         // `HOST = environ["HOST"]` reads it, and sets nothing.

@@ -99,12 +99,24 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         let rules = self.source.rules;
         let main = self.on_a_model().or_else(|| rules.orm.iter().find_map(|orm| self.of_orm(orm)));
         let Some((orm, main)) = main else { return Vec::new() };
-        let joined = self.calls_named(|name| orm.joins.has(name)).into_iter();
+        let mut joined = self.calls_named(|name| orm.joins.has(name));
+        joined.extend(self.later_calls().into_iter().filter(|&it| orm.joins.has(self.name_of(it))));
+        let joined = joined.into_iter();
         let joined = joined.filter_map(|call| self.named_by(call, orm, false));
         [main]
             .into_iter()
             .chain(joined.map(|subject| Access { subject, verb: Verb::Read }))
             .collect()
+    }
+
+    /// The calls that go on from this one.
+    fn later_calls(&mut self) -> Vec<ExprId> {
+        let (facts, positions) = (self.source.facts, self.source.ev.positions(self.source.file));
+        let next = |&call: &ExprId| {
+            let member = positions.parent_expr(call).filter(|&it| matches!(facts.expr(it), Expr::Member(..)))?;
+            positions.parent_expr(member).filter(|&it| matches!(facts.expr(it), Expr::Call(callee, _) if callee == member))
+        };
+        std::iter::successors(Some(self.links[0]), next).skip(1).take(LONGEST_CHAIN).collect()
     }
 
     fn value(&mut self, expr: ExprId) -> Value {

@@ -113,7 +113,7 @@ pub static TOOLS: [ToolSpec; 13] = [
     },
     ToolSpec {
         tool: Tool::Find,
-        summary: "List the symbols, routes, clients, producers or unresolved calls that match a filter.",
+        summary: "List all of a kind that match a filter.",
         params: &[required("kind", Shape::Word(FindKind::WORDS), "What to list"), FILTER, LIMIT],
         example: r#"{"kind": "route", "filter": {"method": "POST"}}"#,
     },
