@@ -16,7 +16,8 @@ pub fn decode_checked(bytes: &[u8]) -> Option<(Cow<'_, str>, bool)> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
     // A zero or two in a string literal does not make source code binary.
-    let is_binary = memchr::memchr_iter(0, sample).count() * 200 > sample.len();
+    let allowed = if is_malformed { 0 } else { sample.len() / 200 };
+    let is_binary = memchr::memchr_iter(0, sample).count() > allowed;
     (!is_binary).then(|| (with_line_feeds(text), is_malformed))
 }
 
