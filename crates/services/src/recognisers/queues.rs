@@ -10,7 +10,7 @@ use super::Recogniser;
 use super::registries::{FIRING, REGISTERING, handlers_of, has_word};
 use crate::explore::events::key_of;
 use crate::finding::{Delivery, Event, Finding, Part};
-use crate::machine::Machine;
+use crate::machine::{Caller, Machine, Site};
 use crate::spelling::is_queue_name;
 use crate::summary::{Scan, Spot};
 
@@ -18,12 +18,14 @@ const FRAMEWORK: &str = "registry";
 /// The words in the name of a call that fills a queue or works it off, beside a registry's.
 const FILLING: &[&str] = &["add", "push", "send"];
 const WORKING: &[&str] = &["consume", "consumer", "process", "runner", "work", "worker"];
+/// How many expressions are looked at in search of one call's queues.
+const MOST_PLACES: usize = 32;
 
 pub(super) struct Queues;
 
 /// A call on a queue, or with one as its first argument.
 struct Use {
-    queue: DeclRef,
+    queue: ExprId,
     /// The place of the handler among the arguments, unless the call fills the queue.
     handler: Option<usize>,
 }
@@ -45,10 +47,50 @@ fn use_at(ev: &mut Evaluator<'_>, file: FileId, facts: &FileFacts, call: ExprId)
     if handler.is_none() && !has_word(name, FIRING) && !has_word(name, FILLING) {
         return None;
     }
-    let queue = ev.evaluate(file, written).origin?;
-    let decl = ev.decl(queue);
-    (decl.kind == DeclKind::Variable && decl.scope == ScopeId::MODULE)
-        .then_some(Use { queue, handler })
+    // Most locals that are pushed to are plain lists.
+    (!has_word(name, FILLING) || top_level(ev, Site { file, expr: written }).is_some())
+        .then_some(Use { queue: written, handler })
+}
+
+fn top_level(ev: &mut Evaluator<'_>, site: Site) -> Option<DeclRef> {
+    let origin = ev.evaluate(site.file, site.expr).origin?;
+    let decl = ev.decl(origin);
+    (decl.kind == DeclKind::Variable && decl.scope == ScopeId::MODULE).then_some(origin)
+}
+
+/// The top-level variables that `site` may stand for, through locals, branches and arguments.
+fn queues_at(machine: &mut Machine<'_>, site: Site) -> Vec<DeclRef> {
+    let (mut pending, mut all) = (vec![site], Vec::new());
+    for _ in 0..MOST_PLACES {
+        let Some(site) = pending.pop() else { break };
+        machine.code.visit(site);
+        if let Expr::Choice(branches) = machine.code.expr(site) {
+            pending
+                .extend(machine.code.facts(site.file).list(branches).iter().map(|&it| site.at(it)));
+        } else if let Some(queue) = top_level(&mut machine.code.ev, site) {
+            all.push(queue);
+        } else if let Expr::Name(..) = machine.code.expr(site) {
+            for local in machine.code.ev.reaching(site.file, site.expr) {
+                pending.extend(machine.code.decl(local).value.some().map(|it| site.at(it)));
+                pending.extend(arguments_for(machine, local));
+            }
+        }
+    }
+    all
+}
+
+/// What the callers of its function pass for `parameter`, if that is one.
+fn arguments_for(machine: &mut Machine<'_>, parameter: DeclRef) -> Vec<Site> {
+    let function = machine.code.container(parameter);
+    let parameters = machine.code.ev.parameters(function);
+    let Some(place) = parameters.iter().position(|&it| it == parameter) else { return Vec::new() };
+    let callers = machine.code.callers(function);
+    let argument = |caller: &Caller| {
+        let &Caller::Direct(call) = caller else { return None };
+        let facts = machine.code.facts(call.file);
+        Some(call.at(*facts.list(facts.expr(call.expr).operands().1).get(place)?))
+    };
+    callers.iter().filter_map(argument).collect()
 }
 
 impl Recogniser for Queues {
@@ -78,8 +120,12 @@ impl Recogniser for Queues {
                 handlers.map(|it| Part::Hears(it, Delivery::Message)).collect()
             }
         };
-        let event = Event::fired(machine.code.place(site), FRAMEWORK, vec![key_of(machine, queue)]);
-        let guess = |part| Finding::Event(Event { part, is_guess: true, ..event.clone() });
-        parts.into_iter().map(guess).collect()
+        let (place, mut all) = (machine.code.place(site), Vec::new());
+        for queue in if parts.is_empty() { Vec::new() } else { queues_at(machine, site.at(queue)) }
+        {
+            let event = Event::fired(place, FRAMEWORK, vec![key_of(machine, queue)]);
+            all.extend(parts.iter().map(|&part| Event { part, is_guess: true, ..event.clone() }));
+        }
+        all.into_iter().map(Finding::Event).collect()
     }
 }
