@@ -102,6 +102,17 @@ fn a_write_through_generated_code_is_the_callers_effect() {
 }
 
 #[test]
+fn what_a_constructor_sets_up_is_folded_unless_it_is_all_that_happens() {
+    let source = "function token() { fetch('/token'); }\nclass Api { constructor() { token(); } }\n\
+        function drop() { new Api(); fetch('/pots'); }\nfunction open() { new Api(); }\n";
+    let project = Project::new([("a.js", source)]);
+    let sends_for_a_token = |from| {
+        rows(&project.call("trace", json!({"from": from})), "name").contains(&"GET /token".into())
+    };
+    assert_eq!([sends_for_a_token("drop"), sends_for_a_token("open")], [false, true]);
+}
+
+#[test]
 fn a_write_in_an_inner_function_is_shown_once() {
     let source = "import db from 'db';\nexport function outer() {\n\
         const inner = () => {\n db.table().insert(1);\n};\ninner();\n}\n";

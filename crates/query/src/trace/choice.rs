@@ -15,6 +15,7 @@ const FRAME_BYTES: usize = 420;
 /// What a row prints in beside its path, its name and its indent, and what a quoted line does.
 const ROW_BYTES: usize = 24;
 const QUOTE_BYTES: usize = 80;
+const MOST_INDENT: usize = 16;
 /// The most lines of one step at which a lost trail is shown.
 const MOST_LOST: usize = 2;
 /// How many handlers have their write shown before any other crossing is.
@@ -78,20 +79,23 @@ impl<'a> Choice<'a> {
             !steps[at].is_setup
                 && steps[at].parent.is_none_or(|it| steps[it].cost == 0 || is_handler(&steps[it]))
         };
+        // What a constructor sets up is shown only where the flow does nothing else.
+        let has_work = (0..steps.len()).any(|at| self.is_effect(at) && !steps[at].is_setup);
+        let is_aside = |at: usize| has_work && steps[at].is_setup;
         let is_near = |at: usize| steps[at].cost <= WORTH_A_LINE;
         let is_plain = |at: usize| !steps[at].is_noise && !self.is_helper(at);
         let crosses = |at: usize| {
             !matches!(steps[at].node.kind(), NodeKind::Symbol | NodeKind::Table)
                 && !steps[at].is_setup
         };
-        let nearest = those(&|at| self.is_effect(at) && is_near(at));
+        let nearest = those(&|at| self.is_effect(at) && is_near(at) && !is_aside(at));
         let crossings = those(&crosses);
         let first_writes = self.first_writes(&by_cost);
         let turns = [
             first_writes.iter().map(|&(_, at)| at).collect(),
             those(&|at| is_first(at) && is_plain(at)),
-            those(&|at| self.is_effect(at)),
-            those(&|at| is_plain(at) && (wants_depth || is_near(at))),
+            those(&|at| self.is_effect(at) && !is_aside(at)),
+            those(&|at| is_plain(at) && (wants_depth || is_near(at) && !is_aside(at))),
         ];
         // A flow with no effect, such as a library's, is all detail.
         let has_effect = self.leads_to_effect[0];
@@ -185,10 +189,12 @@ impl<'a> Choice<'a> {
         let (graph, step) = (self.flow.graph, &self.flow.steps[at]);
         let path = graph.path(step.node.file());
         let path = if is_new_file { &path } else { path.rsplit('/').next().unwrap_or(&path) };
-        let is_sender = matches!(step.node.kind(), NodeKind::Client | NodeKind::Producer);
-        let quotes = usize::from(is_sender) + usize::from(self.writes[at].is_some());
+        let is_quoted =
+            matches!(step.node.kind(), NodeKind::Client | NodeKind::Producer | NodeKind::Table);
+        let quotes = usize::from(is_quoted) + usize::from(self.writes[at].is_some());
         let name = graph.named(step.node).map_or(0, |named| named.name.len());
-        ROW_BYTES + path.len() + name + quotes * QUOTE_BYTES
+        let above = std::iter::successors(step.parent, |&it| self.flow.steps[it].parent);
+        ROW_BYTES + above.take(MOST_INDENT).count() + path.len() + name + quotes * QUOTE_BYTES
     }
 
     fn note_lost(&mut self, at: usize) {
