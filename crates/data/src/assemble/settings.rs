@@ -31,7 +31,9 @@ pub(super) fn add(files: &[(FileKey, Notes)], builder: &mut Builder) {
         }
     }
     for (key, reads) in readers {
-        let first = reads.iter().min_by_key(|(_, read, test)| (*test, read.is_indirect, !is_variable_name(&read.name)));
+        let first = reads
+            .iter()
+            .min_by_key(|(_, read, test)| (*test, read.is_indirect, !is_variable_name(&read.name)));
         let Some((site, read, test)) = first else { continue };
         let mut assigned = assignments.remove(&key).unwrap_or_default();
         // `HOST = environ["HOST"]` reads it, and sets nothing.

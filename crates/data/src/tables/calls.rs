@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Unary};
-use roadsign_link::{Parent, Value, is_generated_path};
+use roadsign_facts::{DeclKind, Expr, ExprId};
+use roadsign_link::{Parent, Value};
 use rustc_hash::FxHashSet;
 
+use super::chains::{self, LONGEST_CHAIN};
 use super::models::Model;
 use super::relations::accessor;
 use crate::notes::{Access, Declared, Subject, Verb};
 use crate::rules::Orm;
 use crate::source::{Source, first_argument};
-
-/// How many calls, members and variables lead from a call to the start of its chain.
-const LONGEST_CHAIN: usize = 24;
 
 pub(super) fn note(source: &mut Source<'_, '_>) {
     let (facts, mut done) = (source.facts, FxHashSet::<ExprId>::default());
@@ -74,25 +72,8 @@ struct Chain<'c, 's, 'a> {
 
 impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn new(source: &'c mut Source<'s, 'a>, call: ExprId, method: &'a str) -> Self {
-        let (facts, mut links, mut in_statement) = (source.facts, vec![call], None);
-        while links.len() < LONGEST_CHAIN {
-            let next = match facts.expr(links[links.len() - 1]) {
-                Expr::Call(callee, _) | Expr::New(callee, _) => receiver_of(source, callee),
-                Expr::Member(inner, _) | Expr::Object(inner, _) | Expr::Cast(inner, _) => inner,
-                Expr::Unary(Unary::Await | Unary::Try, inner) => inner,
-                Expr::Name(..) => {
-                    in_statement.get_or_insert(links.len());
-                    let local =
-                        source.ev.reaching(source.file, links[links.len() - 1]).first().copied();
-                    let local = local.map(|it| facts.decl(it.decl)).filter(|it| it.unit != 0);
-                    local.map_or(ExprId::NONE, |it| it.value)
-                }
-                _ => ExprId::NONE,
-            };
-            let Some(next) = next.some() else { break };
-            links.push(next);
-        }
-        Self { source, method, in_statement: in_statement.unwrap_or(links.len()), links }
+        let (links, in_statement) = chains::links(source, source.file, call);
+        Self { source, method, links, in_statement }
     }
 
     fn accesses(&mut self) -> Vec<Access> {
@@ -113,8 +94,12 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn later_calls(&mut self) -> Vec<ExprId> {
         let (facts, positions) = (self.source.facts, self.source.ev.positions(self.source.file));
         let next = |&call: &ExprId| {
-            let member = positions.parent_expr(call).filter(|&it| matches!(facts.expr(it), Expr::Member(..)))?;
-            positions.parent_expr(member).filter(|&it| matches!(facts.expr(it), Expr::Call(callee, _) if callee == member))
+            let member = positions
+                .parent_expr(call)
+                .filter(|&it| matches!(facts.expr(it), Expr::Member(..)))?;
+            positions
+                .parent_expr(member)
+                .filter(|&it| matches!(facts.expr(it), Expr::Call(callee, _) if callee == member))
         };
         std::iter::successors(Some(self.links[0]), next).skip(1).take(LONGEST_CHAIN).collect()
     }
@@ -151,7 +136,8 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
                 }
                 let held = self.held_by(value).map(|model| (model.orm.rows.of(self.method), model));
                 let (verb, model) = held.or_else(|| {
-                    let model = self.at_start()?;
+                    let model =
+                        chains::model_at_start(self.source, self.source.file, &self.links[1..])?;
                     Some((model.orm.rows.of(self.method).or(model.orm.row.of(self.method)), model))
                 })?;
                 (model, verb?)
@@ -184,50 +170,13 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         arguments.into_iter().find_map(|it| self.source.model_of(it))
     }
 
-    /// The model that the chain starts from, where no type says what its calls return.
-    fn at_start(&mut self) -> Option<Rc<Model>> {
-        for link in self.links[1..].to_vec() {
-            let meaning = self.source.ev.evaluate(self.source.file, link);
-            match self.source.facts.expr(link) {
-                Expr::Name(..) | Expr::Member(..) => {
-                    let made = meaning.origin.and_then(|it| self.source.model(it));
-                    let is_class = !matches!(meaning.value, Value::Instance(..));
-                    if let Some(model) =
-                        made.or_else(|| self.source.model_of(meaning.value).filter(|_| is_class))
-                    {
-                        return Some(model);
-                    }
-                    // Any other member is a row's data, and no way to its table.
-                    let is_manager = |orm: &Orm| orm.managers.has(self.name_of(link));
-                    if matches!(self.source.facts.expr(link), Expr::Member(..))
-                        && !self.source.rules.orm.iter().any(is_manager)
-                    {
-                        return None;
-                    }
-                }
-                Expr::Call(..) if self.is_the_projects(link) => return None,
-                _ => {}
-            }
-        }
-        None
-    }
-
-    /// Whether a call runs a function that the project's people wrote.
-    fn is_the_projects(&mut self, call: ExprId) -> bool {
-        let Value::Function(function, _) = self.source.ev.callee(self.source.file, call).function
-        else {
-            return false;
-        };
-        let facts = self.source.ev.shape(function.file);
-        let has_body = facts.symbol(function.decl).is_some_and(|info| info.body_unit != 0);
-        has_body && !facts.generated && !is_generated_path(self.source.path(function.file))
-    }
-
     /// A call on a connection, which is told its table.
     fn of_orm(&mut self, orm: &'static Orm) -> Option<(&'static Orm, Access)> {
         let (given, on_rows) = (orm.given.of(self.method), orm.rows.of(self.method));
         let (verb, call) = (given.or(on_rows)?, self.links[0]);
-        if self.is_the_projects(call) || !self.calls_named(|name| orm.raw.has(name)).is_empty() {
+        if chains::own_function(self.source, self.source.file, call).is_some()
+            || !self.calls_named(|name| orm.raw.has(name)).is_empty()
+        {
             return None;
         }
         if !orm.generated_names.is_empty() {
@@ -307,19 +256,12 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         })?;
         let mut links = self.links[1..].to_vec();
         if is_given {
-            links = Chain::new(self.source, first_argument(facts, self.links[0])?, "").links;
+            links =
+                chains::links(self.source, self.source.file, first_argument(facts, self.links[0])?)
+                    .0;
         }
         let marked = links.iter().position(|&it| orm.generated_names.has(self.name_of(it)));
         let module = marked.and_then(|at| links.get(at + 1)).or(links.last())?;
         Some(Subject::Declared(self.name_of(*module).to_owned()))
-    }
-}
-
-/// What a callee is a member of, or else the callee itself.
-fn receiver_of(source: &Source<'_, '_>, callee: ExprId) -> ExprId {
-    match source.facts.expr(callee) {
-        Expr::Member(object, _) => object,
-        Expr::Generic(base, _) => receiver_of(source, base),
-        _ => callee,
     }
 }

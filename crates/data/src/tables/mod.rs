@@ -1,6 +1,7 @@
 //! Tables: what declares one, and what reads and writes it.
 
 mod calls;
+mod chains;
 pub(crate) mod models;
 mod relations;
 pub(crate) mod schemas;

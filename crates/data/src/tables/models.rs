@@ -99,7 +99,8 @@ impl<'a> Source<'_, 'a> {
         }
         let decorators = facts.list(self.ev.decl(class).decorators);
         let is_decorated = decorators.iter().filter_map(|&it| facts.callee_name(it)).any(|name| {
-            let mut imports = facts.imports.iter().filter_map(|it| facts.text(it.module).split(':').next());
+            let mut imports =
+                facts.imports.iter().filter_map(|it| facts.text(it.module).split(':').next());
             orm.decorators.has(facts.text(name)) && imports.any(|it| orm.packages.has(it))
         });
         let is_tagged = orm.tag.as_ref().is_some_and(|key| {

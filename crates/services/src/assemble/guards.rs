@@ -1,6 +1,6 @@
 //! Works out which middleware stands in front of each route, through the mounts above it.
 
-use roadsign_model::service_of;
+use roadsign_model::{ServiceRole, service_of};
 use roadsign_topology::shown;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,8 @@ pub(super) struct Guards<'w> {
     of_objects: FxHashMap<u64, Vec<Guard>>,
     /// Those of whole services, by framework.
     of_services: FxHashMap<String, Vec<Guard>>,
+    /// The services that others are built from.
+    libraries: Vec<&'w str>,
 }
 
 /// The routers that a request passes in one mount or at the route, and the path that they see.
@@ -22,8 +24,17 @@ impl<'w> Guards<'w> {
     pub fn new(system: System<'w>, mut all: Vec<Guard>) -> Self {
         all.sort_by_cached_key(|guard| (system.layout.id_of(guard.at.file), guard.at.order));
         all.dedup();
-        let mut guards =
-            Self { system, of_objects: FxHashMap::default(), of_services: FxHashMap::default() };
+        let services = system.topology.services().iter().zip(system.topology.service_roles());
+        let libraries = services
+            .filter(|it| it.1 == ServiceRole::Library)
+            .map(|it| it.0.name.as_str())
+            .collect();
+        let mut guards = Self {
+            system,
+            of_objects: FxHashMap::default(),
+            of_services: FxHashMap::default(),
+            libraries,
+        };
         for guard in all {
             match guard.scope {
                 Scope::Object(object, _) => {
@@ -42,12 +53,17 @@ impl<'w> Guards<'w> {
         let service = |place: Place| {
             service_of(self.system.topology.services(), self.system.path(place.file))
         };
-        let of_service =
-            self.of_services.get(&route.framework).into_iter().flatten().filter(|guard| {
-                service(guard.place) == service(route.place)
-                    && guard.method.as_ref().is_none_or(|it| *it == route.method)
-                    && covers(guard, path)
-            });
+        let all = || self.of_services.get(&route.framework).into_iter().flatten();
+        // Services often take their security from a module that they share.
+        let has_its_own = all().any(|guard| service(guard.place) == service(route.place));
+        let is_shared = |guard: &Guard| {
+            service(guard.place).is_some_and(|it| self.libraries.contains(&it.name.as_str()))
+        };
+        let of_service = all().filter(|guard| {
+            (service(guard.place) == service(route.place) || !has_its_own && is_shared(guard))
+                && guard.method.as_ref().is_none_or(|it| *it == route.method)
+                && covers(guard, path)
+        });
         let (matchers, mut guards): (Vec<_>, Vec<_>) =
             of_service.partition(|it| it.scope == Scope::FirstMatch);
         guards.extend(matchers.first());
