@@ -117,8 +117,6 @@ pub fn described(text: &str, rollups: &[&str]) -> Payload {
         unresolved_calls: 0,
         request: None,
         response: None,
-        request: None,
-        response: None,
     };
     payload("describe", json!({"id": "total"}), Body::Description(Box::new(description)))
 }
