@@ -221,3 +221,17 @@ fn a_link_in_the_project_cannot_send_the_write_elsewhere() {
     assert!(failure(&project, &["install", "cursor"]).contains("out of the project"));
     assert_eq!(entries(&elsewhere), 0);
 }
+
+#[test]
+fn a_file_that_its_host_would_refuse_is_left_alone_with_the_cause() {
+    for (path, text, cause) in [
+        (".mcp.json", "{\n  // ours\n}\n", "Claude Code refuses comments"),
+        (".mcp.json", "{\"a\": 1,}", "Claude Code refuses trailing commas"),
+        (".gemini/settings.json", "\u{feff}{}", "Gemini CLI refuses a byte-order mark"),
+    ] {
+        let project = Project::new([(path, text)]);
+        let output = project.run(&INSTALL);
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert_eq!(read(&project, path), text);
+    }
+}

@@ -214,3 +214,13 @@ fn a_kill_at_any_moment_harms_nothing() {
         assert_equals_fresh(&project, &open(&project, Options::default()), &format!("kill {kill}"));
     }
 }
+
+#[test]
+fn a_root_that_is_gone_is_said_to_be_and_is_not_made_again() {
+    let project = two_files();
+    let workspace = open(&project, Options { watch: true, ..Options::default() });
+    assert!(workspace.call("resolve", &json!({"identifier": "total"})).payload().is_some());
+    std::fs::remove_dir_all(project.root()).unwrap();
+    let answer = workspace.call("resolve", &json!({"identifier": "total"})).text();
+    assert!(answer.contains("the folder is gone") && !project.root().exists(), "{answer}");
+}

@@ -261,10 +261,11 @@ fn new_calls_of(ends: &Ends, removed: &[Arc<Node>]) -> Vec<Breakage> {
                 UnresolvedReason::UnknownName | UnresolvedReason::NoSuchMember
             );
             let was_dead = || base.unresolved_in(file.key).iter().any(|old| old.name == site.name);
-            let mut meant = by_name.get(site.name.as_str()).into_iter().flatten();
-            let meant = meant.find(|it| near.contains(&it.id.file()));
-            let meant = meant.filter(|_| is_written && is_dead && !was_dead());
-            broken.extend(meant.map(|it| breakage(ends, file.key, site.line, it, Severity::Error)));
+            let mut callee = by_name.get(site.name.as_str()).into_iter().flatten();
+            let callee = callee.find(|it| near.contains(&it.id.file()));
+            let callee = callee.filter(|_| is_written && is_dead && !was_dead());
+            broken
+                .extend(callee.map(|it| breakage(ends, file.key, site.line, it, Severity::Error)));
         }
     }
     broken

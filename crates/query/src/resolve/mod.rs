@@ -51,7 +51,7 @@ pub fn answer(graph: &Graph, call: &Call, identifier: &str) -> Outcome {
 
 /// The one node that an identifier names.
 pub fn one(graph: &Graph, call: &Call, identifier: &str) -> Outcome<Arc<Node>> {
-    match &meant(graph, identifier)[..] {
+    match &without_doubles(graph, identifier)[..] {
         [node] => Ok(Arc::clone(node)),
         nodes => Err(stop(graph, call, identifier, nodes)),
     }
@@ -61,7 +61,7 @@ pub fn one(graph: &Graph, call: &Call, identifier: &str) -> Outcome<Arc<Node>> {
 pub fn each(graph: &Graph, call: &Call, identifiers: &[String]) -> Outcome<Vec<Arc<Node>>> {
     let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
     for identifier in identifiers {
-        let nodes = meant(graph, identifier);
+        let nodes = without_doubles(graph, identifier);
         if !is_one_definition(&nodes) {
             return Err(stop(graph, call, identifier, &nodes));
         }
@@ -102,7 +102,7 @@ pub fn is_written(graph: &Graph, word: &str) -> bool {
 }
 
 /// Like [`lookup`], but test doubles give way to the one real definition, and the answer says so.
-fn meant(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
+fn without_doubles(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     let nodes = lookup(graph, identifier);
     let (doubles, real): (Vec<_>, Vec<_>) = nodes.iter().cloned().partition(|node| node.test);
     if !is_one_definition(&real) {
