@@ -21,7 +21,8 @@ pub(super) fn flat_path(name: &str) -> Option<String> {
         return None;
     }
     let shown = segments.iter().enumerate().filter(|&(at, it)| {
-        !it.starts_with('_') && !(*it == "index" && nested > 0 && at + 1 == segments.len())
+        let is_index = *it == "index" && nested > 0 && at + 1 == segments.len();
+        !it.starts_with('_') && !is_index
     });
     Some(format!("/{}", shown.map(|(_, it)| segment(it)).collect::<Vec<_>>().join("/")))
 }

@@ -62,9 +62,12 @@ impl Middlewares {
     }
 }
 
-/// The routers of each file and set of domains, each with its priority.
+/// A router's priority and its rule.
+type Router = (i64, Rule);
+
+/// The routers of each file and set of domains.
 #[derive(Default)]
-struct Routers<'a>(BTreeMap<(&'a str, Vec<String>), Vec<(i64, Rule)>>);
+struct Routers<'a>(BTreeMap<(&'a str, Vec<String>), Vec<Router>>);
 
 impl<'a> Routers<'a> {
     /// `written` is such as ``Host(`shop.example`) && !PathPrefix(`/admin`)``.
@@ -87,7 +90,7 @@ impl<'a> Routers<'a> {
     }
 
     fn gateways(self) -> Vec<Gateway> {
-        let gateway = |((file, domains), mut rules): ((&str, _), Vec<(i64, Rule)>)| {
+        let gateway = |((file, domains), mut rules): ((&str, _), Vec<Router>)| {
             rules.sort_by_key(|(priority, _)| Reverse(*priority));
             Gateway::new(file, domains, rules.into_iter().map(|(_, rule)| rule).collect())
         };

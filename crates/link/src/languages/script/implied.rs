@@ -25,10 +25,10 @@ pub(super) fn edges(ev: &mut Evaluator<'_>, file: FileId) -> Vec<Implied> {
     let mut contracts = Vec::new();
     for (id, expr) in facts.all_exprs() {
         match expr {
-            Expr::Decl(decl) if is_function_symbol(facts, decl) => {
-                if is_handed_over(ev, file, id, &passed) {
-                    edges.push(from(id, EdgeType::References, DeclRef { file, decl }));
-                }
+            Expr::Decl(decl)
+                if is_function_symbol(facts, decl) && is_handed_over(ev, file, id, &passed) =>
+            {
+                edges.push(from(id, EdgeType::References, DeclRef { file, decl }));
             }
             Expr::Module(_) if is_result(facts, &positions, id) => {
                 if let Value::Module(module) = ev.evaluate(file, id).value {
