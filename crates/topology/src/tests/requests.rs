@@ -143,14 +143,19 @@ fn a_call_of_an_undeclared_rpc_beside_an_uncalled_one_is_an_error() {
 
 #[test]
 fn a_base_that_is_given_at_run_time_is_not_the_senders_own_service() {
-    check(
-        COMPOSE,
-        "web/routes.ts GET /api/movies/:id\nweb/routes.ts GET /api/tags",
-        "web/page.ts GET /api/tags => web/routes.ts GET /api/tags
-         web/page.ts GET /api/movies => no-route, no-route error
-         web/library.ts GET https://{}:{}/api/movies => unknown-target
-         web/library.ts GET {}/api/movies/{}/files => unknown-target",
-    );
+    // It may be a service whose routes were not found, if there is one.
+    for (other, reason) in [("--- cart/a.go", "unknown-target"), ("", "external")] {
+        check(
+            &format!("{COMPOSE}{other}"),
+            "web/routes.ts GET /api/movies/:id\nweb/routes.ts GET /api/tags",
+            &format!(
+                "web/page.ts GET /api/tags => web/routes.ts GET /api/tags
+                 web/page.ts GET /api/movies => no-route, no-route error
+                 web/library.ts GET https://{{}}:{{}}/api/movies => {reason}
+                 web/library.ts GET {{}}/api/movies/{{}}/files => {reason}"
+            ),
+        );
+    }
 }
 
 #[test]
