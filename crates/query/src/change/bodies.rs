@@ -14,7 +14,7 @@ use super::{Breakage, Ends};
 use crate::check::bodies::{at_line, has, of_sender, reads_beside};
 use crate::graph::{Graph, NodeExt};
 
-/// A type of the other side stands for a body if so many of its fields, and half of all, are that body's.
+/// A type of the other side stands for a body if it has just its fields, or so many and half of all.
 const FEWEST_SHARED: usize = 3;
 
 pub fn broken(ends: &Ends, routes: &Routes, pairs: &Pairs) -> Vec<Breakage> {
@@ -105,7 +105,8 @@ fn counterparts(
         let siblings: Vec<_> =
             siblings.filter(|it| it.is(|kind| kind == SymbolKind::Field)).collect();
         let shared = siblings.iter().filter(|it| has(body, &it.name)).count();
-        shared >= FEWEST_SHARED && shared * 2 >= siblings.len().max(body.all.len())
+        let most = siblings.len().max(body.all.len());
+        shared == most || shared >= FEWEST_SHARED && shared * 2 >= most
     };
     let language = |id: NodeId| head.file(id.file()).and_then(|file| file.language);
     for name in [field.name.clone(), field.name.to_lower_camel_case()] {
