@@ -18,7 +18,7 @@ pub enum FileClass {
     Config,
     /// Anything else that is worth searching, if it turns out to be text.
     Text,
-    /// Translations, lock files and bulk data: found by path only.
+    /// Translations, lock files, bulk data and media: found by path only.
     PathOnly,
 }
 
@@ -118,6 +118,11 @@ const BULK_EXTENSIONS: &[&str] = &[
     "po", "pot", "snap", "svg", "tsv", "xlf", "xliff",
 ];
 
+const MEDIA_EXTENSIONS: &[&str] = &[
+    "avif", "eot", "gif", "ico", "jpeg", "jpg", "mo", "mp3", "mp4", "otf", "pdf", "png", "ttf",
+    "webm", "webp", "woff", "woff2",
+];
+
 const TRANSLATION_FOLDERS: &[&str] =
     &["i18n", "l10n", "lang", "langs", "locale", "locales", "translations"];
 
@@ -132,6 +137,7 @@ pub fn classify(path: &str) -> FileClass {
         FileClass::Source(dialect)
     } else if LOCK_FILES.contains(&name)
         || BULK_EXTENSIONS.contains(&extension)
+        || MEDIA_EXTENSIONS.contains(&extension)
         || is_translation(folder, name, extension)
     {
         FileClass::PathOnly
@@ -175,7 +181,10 @@ fn is_locale(name: &str) -> bool {
 /// The length from which a line counts as long.
 const LONG_LINE: usize = 1000;
 
-/// Whether source is a minifier's output: by its name, or because most of it stands on long lines
+/// More packed code than a person writes. A bundle may have as much again in styles and text.
+const BUNDLE: usize = 256 << 10;
+
+/// Whether source is a minifier's output: by its name, or because much of it stands on long lines
 /// that are dense with statements. One long table or embedded image does not make it so.
 pub fn is_minified(path: &str, text: &str) -> bool {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
@@ -192,7 +201,7 @@ pub fn is_minified(path: &str, text: &str) -> bool {
         }
         start = end + 1;
     }
-    packed * 2 > bytes.len()
+    packed * 2 > bytes.len() || packed > BUNDLE
 }
 
 /// Whether a line has a call or a statement in every 100 bytes.
@@ -220,6 +229,7 @@ mod tests {
             ("i18n/messages_de.properties", FileClass::PathOnly),
             ("pnpm-lock.yaml", FileClass::PathOnly),
             ("Cargo.lock", FileClass::PathOnly),
+            ("public/logo.png", FileClass::PathOnly),
             ("README.md", FileClass::Text),
             ("py", FileClass::Text),
         ] {

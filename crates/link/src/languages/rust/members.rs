@@ -34,7 +34,9 @@ pub(super) fn in_blocks<'a>(
 ) -> Option<Meaning> {
     let Value::Instance(ty, _) = instance else { return None };
     let mut blocks = impl_blocks(ev, ty);
-    blocks.sort_by_key(|&block| (written_trait(ev, block) != ExprId::NONE, !is_built(ev, block)));
+    blocks.sort_by_cached_key(|&block| {
+        (written_trait(ev, block) != ExprId::NONE, !is_built(ev, block))
+    });
     if name.text == "[]" {
         return associated_of(ev, ty, instance, ("Index", "Output")).map(Meaning::from);
     }

@@ -54,7 +54,8 @@ pub fn without_server(text: &str, key: &str) -> Result<String, String> {
 
 /// Says what `host` would refuse the file for, since it would then start no server from it.
 pub fn check_for(host: Host, text: &str, has_mark: bool) -> Result<(), String> {
-    let has_commas = CstRootNode::parse(text, &ParseOptions { allow_trailing_commas: false, ..STRICT }).is_err();
+    let has_commas =
+        CstRootNode::parse(text, &ParseOptions { allow_trailing_commas: false, ..STRICT }).is_err();
     let (who, what) = match host {
         Host::Claude if has_commas => ("Claude Code", "trailing commas"),
         Host::Claude if serde_json::from_str::<Value>(text).is_err() => ("Claude Code", "comments"),
