@@ -162,7 +162,9 @@ def rename_fields(copy: Copy, most: int, verbose: bool) -> str:
         if counts.total() < most and (new := renamed(old, fields[symbol, name], name)):
             with copy.edited(old, new):
                 findings = copy.results("check", diff="worktree")
-            verdict = min((it["severity"] for it in findings if it.get("field") == name), default="")
+            verdict = min(
+                (it["severity"] for it in findings if it.get("field") == name), default=""
+            )
             counts[verdict] += 1
             if verbose and verdict != "error":
                 print(f"  {verdict or 'missed'}: field {name} of {fields[symbol, name]['fqn']}")

@@ -27,7 +27,11 @@ def renamed(file: File, declaration: Node, name: str) -> File | None:
     """Renames a field on the wire: in its tag or its list, or else where it is declared."""
     lines = file.lines
     for at in range(declaration["line"] - 1, declaration["end_line"]):
-        for pattern in (rf'(?<=json:"){name}\b', rf"(?<=[\"']){name}(?=[\"'])", rf"\b{name}(?=\??:)"):
+        for pattern in (
+            rf'(?<=json:"){name}\b',
+            rf"(?<=[\"']){name}(?=[\"'])",
+            rf"\b{name}(?=\??:)",
+        ):
             changed, count = re.subn(pattern, f"{name}_v2", lines[at], count=1)
             if count:
                 return file.with_lines([*lines[:at], changed, *lines[at + 1 :]])

@@ -27,7 +27,9 @@ def main() -> None:
     onward: dict[str, list[str]] = defaultdict(list)
     for edge in edges:
         # What a view redirects to runs in the next request.
-        is_redirect = edge["strategy"] == "framework" and "EXPOSES" in nodes[edge["to"]]["edges"]["out"]
+        is_redirect = (
+            edge["strategy"] == "framework" and "EXPOSES" in nodes[edge["to"]]["edges"]["out"]
+        )
         is_run = nodes[edge["to"]].get("symbol_kind") in ("function", "method") and not is_redirect
         if edge["type"] in ("CALLS", "WRITES") or edge["type"] == "REFERENCES" and is_run:
             onward[edge["from"]].append(edge["to"])

@@ -91,6 +91,7 @@ pub fn missed(reason: MissReason, detour: &str) -> Payload {
     changed(neighbors("sym:0", "out IMPORTS", &[]), |body| {
         let Body::Neighbors(answer) = body else { unreachable!() };
         answer.miss = Some(Miss { reason, detour });
+        answer.origins[0].language = Some(Language::Python);
     })
 }
 

@@ -11,7 +11,8 @@ const WHEN: &str = "A live code graph of this repo. Use it before grep: callers,
 trace (a flow across services), impact (what breaks), search, describe, overview. \
 Give names, file:line or \"GET /path\". Lists say what they miss.";
 const MORE: &str = "Lines under \"possible\" have the name and could not be settled: read them. Where an answer says \
-that no other line can be a use, grep will find none. Answers quote the source, and end with next calls that run as printed.";
+that no other line can be a use, grep will find none. Tables, settings and guards are in the graph too. \
+Answers quote the source, and end with next calls that run as printed.";
 
 pub fn with_guidance(guidance: Option<&str>) -> String {
     let own = format!("{WHEN}\n{MORE}\nGuide with worked calls: {GUIDE_URI} (read_resource).");
