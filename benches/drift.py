@@ -144,6 +144,11 @@ def break_links(copy: Copy, most: int, verbose: bool) -> tuple[Counts, Counts]:
     return of_diff, plain
 
 
+def is_about(finding: Node, field: str) -> bool:
+    """Where both sides share one type, its field is a symbol that the change takes away."""
+    return field in [finding.get("field"), *(it["name"] for it in finding.get("had", []))]
+
+
 def rename_fields(copy: Copy, most: int, verbose: bool) -> str:
     """How many renames of a field `check --diff` reports as an error, and at all, of how many."""
     links = [it for it in copy.links() if it[1].get("protocol") == "http" and not it[0].get("test")]
@@ -162,9 +167,7 @@ def rename_fields(copy: Copy, most: int, verbose: bool) -> str:
         if counts.total() < most and (new := renamed(old, fields[symbol, name], name)):
             with copy.edited(old, new):
                 findings = copy.results("check", diff="worktree")
-            verdict = min(
-                (it["severity"] for it in findings if it.get("field") == name), default=""
-            )
+            verdict = min((it["severity"] for it in findings if is_about(it, name)), default="")
             counts[verdict] += 1
             if verbose and verdict != "error":
                 print(f"  {verdict or 'missed'}: field {name} of {fields[symbol, name]['fqn']}")

@@ -46,6 +46,9 @@ def move(file: File, place: Place) -> File | None:
     if not place.outer or place.outer["symbol_kind"] not in ("function", "class"):
         return None
     lines, first, last = file.lines, place.outer["line"] - 1, place.outer["end_line"]
+    # An inline handler is part of a call, and cannot move alone.
+    if place.outer["name"] not in lines[first]:
+        return None
     # What stands directly above it, such as a decorator, goes with it.
     while first and lines[first - 1].strip():
         first -= 1

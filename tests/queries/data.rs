@@ -118,3 +118,77 @@ fn a_renamed_field_breaks_the_lines_that_read_it() {
     assert!(project.stdout(&["impact", "--diff", "worktree"]).contains("page.ts:5"));
     assert_eq!(project.call("check", json!({}))["errors"], 1);
 }
+
+#[test]
+fn a_field_that_is_optional_or_that_a_fetcher_may_add_need_not_be_returned() {
+    let project = studio();
+    let errors = || project.call("check", json!({}))["errors"].clone();
+    edit(&project, "api/app.py", "note: str", "remark: str");
+    assert_eq!(errors(), 1);
+    edit(&project, "web/page.ts", "note: string", "note?: string");
+    assert_eq!(errors(), 0);
+    edit(&project, "web/page.ts", "note?: string", "note: string");
+    edit(&project, "web/page.ts", "1 });", "1 }, { transformResponse: (it) => ({ note: it }) });");
+    assert_eq!(errors(), 0);
+}
+
+#[test]
+fn a_field_that_an_rpc_loses_is_listed_at_both_ends() {
+    let project = committed(Project::copy_of("shop"));
+    let rpc = project.call("describe", json!({"id": "/shop.inventory.Inventory/GetStock"}));
+    assert_eq!(rpc["response"]["all"][0]["name"], "available");
+    edit(&project, "proto/inventory.proto", "int32 available", "int32 on_hand");
+    let gate = project.call("check", json!({"diff": "worktree"}));
+    assert_eq!(
+        rows(&gate, "severity kind field subject/service"),
+        ["note field-gone available catalog", "note field-gone available inventory"]
+    );
+}
+
+#[test]
+fn a_field_that_a_message_loses_breaks_the_listener_that_reads_it() {
+    let project = Project::new([("shop/requirements.txt", "kafka-python\n")]);
+    project.write(
+        "shop/sell.py",
+        "import json\nfrom kafka import KafkaProducer\ndef sell(sku):\n    \
+         KafkaProducer().send('sold', json.dumps({'sku': sku, 'unit_price': 3}).encode())\n",
+    );
+    project.write("books/package.json", r#"{"name": "books"}"#);
+    project.write(
+        "books/books.ts",
+        "import { EventPattern } from '@nestjs/microservices';\n\
+         interface Sale { sku: string; unitPrice: number }\n\
+         export class Books {\n  @EventPattern('sold')\n  enter(sale: Sale) {\n    return sale.unitPrice;\n  }\n}\n",
+    );
+    let project = committed(project);
+    let gate = || project.call("check", json!({"diff": "worktree"}));
+    edit(&project, "shop/sell.py", "'sku': sku", "'code': sku");
+    assert_eq!(rows(&gate(), "field"), [""; 0], "nothing reads it");
+    edit(&project, "shop/sell.py", "unit_price", "cents");
+    assert_eq!(
+        rows(&gate(), "severity kind field subject/line"),
+        ["error field-gone unit_price 6"]
+    );
+    assert!(project.stdout(&["impact", "--diff", "worktree"]).contains("books.ts:6"));
+}
+
+#[test]
+fn a_sender_that_shares_the_routes_type_is_told_of_a_renamed_field() {
+    let project = committed(Project::new([
+        ("package.json", r#"{"name": "site"}"#),
+        ("film.ts", "export interface Film {\n  title: string;\n  status: string;\n}\n"),
+        (
+            "server.ts",
+            "import express from 'express';\nimport type { Film } from './film';\n\
+             declare const film: Film;\nexpress().get('/film', (_, res) => res.json(film));\n",
+        ),
+        (
+            "page.ts",
+            "import useSWR from 'swr';\nimport type { Film } from './film';\n\
+             export function page() {\n  const film: any = useSWR<Film>('/film').data;\n  return film.status;\n}\n",
+        ),
+    ]));
+    edit(&project, "film.ts", "status", "stage");
+    let gate = project.call("check", json!({"diff": "worktree"}));
+    assert_eq!(rows(&gate, "kind field subject/line"), ["field-not-returned status 5"]);
+}

@@ -107,6 +107,9 @@ impl Sides {
             DriftKind::FieldNotReturned => {
                 format!("{service} uses {field}, which {nearest} does not return")
             }
+            DriftKind::FieldGone => {
+                format!("{service} uses {field}, which this change takes from {nearest}")
+            }
             DriftKind::WrongVerb => {
                 format!("{service} sends {value}, and {other} serves that path with another verb")
             }
@@ -144,6 +147,7 @@ impl Sides {
             DriftKind::FieldNotReturned => {
                 (format!("return {field}"), "use a field that it returns".to_owned())
             }
+            DriftKind::FieldGone => (format!("keep {field}"), "use a field that it has".to_owned()),
             DriftKind::NoSymbol => (serve, or("use", "remove the use")),
             DriftKind::NoListener => {
                 (format!("listen for {value}"), or("publish", "stop publishing"))
@@ -163,6 +167,7 @@ fn locate(finding: &Finding, sides: &Sides) -> String {
         DriftKind::NoSymbol => ("use", "symbol", "is now"),
         DriftKind::UnsetSetting => ("read", "setting", "is"),
         DriftKind::FieldNotReturned => ("use", "receiver", "is"),
+        DriftKind::FieldGone => ("use", "body", "is that of"),
         _ => ("sender", "receiver", "accepts"),
     };
     let places = std::iter::once(&finding.subject).chain(&finding.duplicates);

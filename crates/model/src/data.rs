@@ -87,7 +87,7 @@ impl Fields {
 pub struct WireField {
     /// Its name on the wire.
     pub name: String,
-    /// Whether a body without it is refused.
+    /// Whether the side that receives the body counts on it.
     pub is_required: bool,
     /// Its declaration.
     pub symbol: Option<NodeId>,

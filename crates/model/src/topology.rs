@@ -57,6 +57,8 @@ words! {
         FieldNotSent = "field-not-sent",
         /// A sender reads a field that its route does not return.
         FieldNotReturned = "field-not-returned",
+        /// A change takes a field from an rpc or a message, and a line still uses it.
+        FieldGone = "field-gone",
     }
 }
 

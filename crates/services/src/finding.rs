@@ -218,6 +218,7 @@ pub(crate) struct EntryPoint {
     pub framework: String,
     pub endpoint: Endpoint,
     pub handler: Option<Handler>,
+    pub bodies: Bodies,
 }
 
 /// A client or a producer.

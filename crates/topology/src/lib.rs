@@ -27,7 +27,7 @@ mod tests;
 mod url;
 
 use roadsign_facts::config::ConfigFile;
-use roadsign_model::{Service, ServiceRole};
+use roadsign_model::{Bodies, Service, ServiceRole};
 
 pub use draft::{
     BindingDraft, Broker, Drafts, Endpoint, HOLE, Link, Matches, OpenMount, ProxyDraft,
@@ -143,6 +143,11 @@ impl Topology {
     /// generated code, chooses among packages.
     pub fn grpc_service(&self, file: &str, name: &str, origin: &str) -> Option<&ProtoService> {
         self.protos.find(file, name, origin)
+    }
+
+    /// The messages of the rpc at `path`, from the copy of its `.proto` that is nearest to `file`.
+    pub fn rpc_bodies(&self, path: &str, file: &str) -> Bodies {
+        self.protos.bodies(path, file)
     }
 
     /// The OpenAPI operation that a method called `name`, in `file`, implements.

@@ -1,7 +1,8 @@
 //! The gRPC services that `.proto` files declare.
 
 use roadsign_facts::config::Setting;
-use roadsign_model::ConfigSyntax;
+use roadsign_model::{Bodies, ConfigSyntax, Fields, WireField};
+use rustc_hash::FxHashMap;
 
 use crate::Endpoint;
 use crate::configs::{Configs, entries, texts};
@@ -60,7 +61,20 @@ fn http_template(written: &str) -> String {
 
 /// Every service of every `.proto` file.
 #[derive(Debug, Default)]
-pub(crate) struct Protos(Vec<ProtoService>);
+pub(crate) struct Protos {
+    services: Vec<ProtoService>,
+    /// The request's and the response's type, by the rpc's path.
+    rpcs: Copies<[String; 2]>,
+    /// The names of the fields, by the message's qualified name.
+    messages: Copies<Vec<String>>,
+}
+
+/// What each file that declares a name says of it.
+type Copies<T> = FxHashMap<String, Vec<(String, T)>>;
+
+fn nearest<'a, T>(copies: &'a Copies<T>, name: &str, file: &str) -> Option<&'a (String, T)> {
+    copies.get(name)?.iter().max_by_key(|(own, _)| (own == file, paths::closeness(own, file)))
+}
 
 impl Protos {
     pub(crate) fn read(configs: &Configs<'_>) -> Self {
@@ -69,28 +83,68 @@ impl Protos {
             for (name, methods) in document.get("service").map_or(&[][..], Setting::entries) {
                 protos.add(path, document, name, methods);
             }
+            protos.add_messages(path, document);
         }
         protos
+    }
+
+    fn add_messages(&mut self, path: &str, document: &Setting) {
+        let package = document.str_at(&["package"]).map_or(String::new(), |it| format!("{it}."));
+        for (name, fields) in entries(document, &["message"]) {
+            let fields = texts(fields, &[]).into_iter().map(str::to_owned).collect();
+            self.messages
+                .entry(format!("{package}{name}"))
+                .or_default()
+                .push((path.to_owned(), fields));
+        }
+        for (name, types) in entries(document, &["rpc"]) {
+            if let [request, response] = texts(types, &[])[..] {
+                let copies = self.rpcs.entry(format!("/{package}{name}")).or_default();
+                copies.push((path.to_owned(), [request.to_owned(), response.to_owned()]));
+            }
+        }
+    }
+
+    pub(crate) fn bodies(&self, path: &str, file: &str) -> Bodies {
+        let Some((proto, types)) = nearest(&self.rpcs, path, file) else {
+            return Bodies::default();
+        };
+        let service = paths::folder(path).trim_start_matches('/');
+        let [request, response] = types.each_ref().map(|ty| {
+            // A name is looked for in its package, and then in each package around that.
+            let scopes = service.rmatch_indices('.').map(|(at, _)| &service[..=at]).chain([""]);
+            let mut names = scopes.map(|scope| match ty.strip_prefix('.') {
+                Some(absolute) => absolute.to_owned(),
+                None => format!("{scope}{ty}"),
+            });
+            let (_, names) = names.find_map(|name| nearest(&self.messages, &name, proto))?;
+            let field =
+                |name: &String| WireField { name: name.clone(), is_required: false, symbol: None };
+            Some(Fields { all: names.iter().map(field).collect(), is_whole: true })
+        });
+        Bodies { request, response }
     }
 
     /// Whether some service has the method at `path`.
     pub(crate) fn declares(&self, path: &str) -> bool {
         let method = crate::paths::name(path);
-        self.0.iter().any(|service| service.method_path(method).is_some_and(|own| own == path))
+        self.services
+            .iter()
+            .any(|service| service.method_path(method).is_some_and(|own| own == path))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.services.is_empty()
     }
 
     fn add(&mut self, path: &str, document: &Setting, name: &str, methods: &Setting) {
         let package = document.str_at(&["package"]).unwrap_or_default();
-        let known = self.0.iter().position(|it| it.package == package && it.name == name);
-        let position = known.unwrap_or(self.0.len());
+        let known = self.services.iter().position(|it| it.package == package && it.name == name);
+        let position = known.unwrap_or(self.services.len());
         if known.is_none() {
             let (package, name) = (package.to_owned(), name.to_owned());
             let origins = vec![package.clone()];
-            self.0.push(ProtoService {
+            self.services.push(ProtoService {
                 package,
                 name,
                 methods: Vec::new(),
@@ -99,7 +153,7 @@ impl Protos {
                 origins,
             });
         }
-        let service = &mut self.0[position];
+        let service = &mut self.services[position];
         for method in methods.items().iter().filter_map(Setting::as_str) {
             if !service.methods.iter().any(|known| known == method) {
                 service.methods.push(method.to_owned());
@@ -134,7 +188,8 @@ impl Protos {
             let own = names::squashed(&service.name);
             own == name || names::squashed(&service.package) + &own == name
         };
-        let mut ranked: Vec<_> = self.0.iter().filter(named).map(|it| (fit(it), it)).collect();
+        let mut ranked: Vec<_> =
+            self.services.iter().filter(named).map(|it| (fit(it), it)).collect();
         ranked.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
         match ranked.as_slice() {
             [(best, _), (next, _), ..] if best == next => None,

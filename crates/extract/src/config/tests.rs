@@ -152,10 +152,13 @@ fn nginx_and_caddy() {
 fn proto_services() {
     let text = "package a.v1; option go_package = \"x/y\";\n// service No {}\n\
                 service Cart { rpc Get(A) returns (B) { option (x) = { get: \"/{id}\" }; }\n\
-                rpc Put(stream A) returns (B); } message M { string service = 1; }";
+                rpc Put(stream A) returns (B); } \
+                message M { string service = 1 [(a) = 2, deprecated = true]; option b = 3;\
+                enum E { X = 0; } oneof it { map<string, M> c = 4; } message N { bool d = 1; } }";
     check(
         "a.proto",
         text,
-        "{package: a.v1, option: {go_package: x/y}, service: {Cart: [Get, Put]}}",
+        "{package: a.v1, option: {go_package: x/y}, service: {Cart: [Get, Put]}, \
+         rpc: {Cart/Get: [A, B], Cart/Put: [A, B]}, message: {M: [service, c]}}",
     );
 }

@@ -8,6 +8,7 @@ use roadsign_model::{
 };
 use rustc_hash::FxHashSet;
 
+use super::carried::is_rpc;
 use super::routes::Routes;
 use super::senders::Pairs;
 use super::{Breakage, Ends};
@@ -23,7 +24,7 @@ pub fn broken(ends: &Ends, routes: &Routes, pairs: &Pairs) -> Vec<Breakage> {
     let mut broken = Vec::new();
     for old in ends.rewritten_nodes(base, &[NodeKind::Route]) {
         for new in routes.successors(&old).into_iter().filter_map(|id| head.node(id)) {
-            if old.bodies() != new.bodies() {
+            if old.bodies() != new.bodies() && !is_rpc(&old) {
                 let linked = head.edges(new.id, Direction::In, &[EdgeType::HttpCalls]);
                 let linked: Vec<_> =
                     linked.filter_map(|(id, _)| head.node(id)).filter(|it| !it.test).collect();
@@ -68,6 +69,11 @@ fn lost_fields(ends: &Ends, old: &Arc<Node>, new: &Node, senders: &[Arc<Node>]) 
             field: Some(field.name.clone()),
             ..Breakage::new(DriftKind::FieldNotReturned, severity, subject)
         };
+        // A sender that names the route's own type has no declaration left to find its reads by.
+        for sender in senders.iter().filter(|it| expects_the_same(it, after)) {
+            let reads = reads_beside(&ends.head, sender, &field.name);
+            broken.extend(reads.into_iter().map(|it| about(Severity::Note, it)));
+        }
         for declared in counterparts(&ends.head, field, before, senders) {
             let edges = ends.head.edges(declared.id, Direction::In, &[EdgeType::References]);
             let mut reads: Vec<_> = edges
@@ -82,6 +88,12 @@ fn lost_fields(ends: &Ends, old: &Arc<Node>, new: &Node, senders: &[Arc<Node>]) 
         }
     }
     broken
+}
+
+fn expects_the_same(sender: &Node, body: &Fields) -> bool {
+    let own = sender.bodies().and_then(|it| it.response.as_ref());
+    let symbols = |fields: &Fields| fields.all.iter().map(|it| it.symbol).collect::<Vec<_>>();
+    own.is_some_and(|own| symbols(own) == symbols(body))
 }
 
 /// The declaration of the field `name` in the type that a sender takes its response to be.

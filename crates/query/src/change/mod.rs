@@ -4,6 +4,7 @@
 //! and a change that alters no fact alters no link.
 
 mod bodies;
+mod carried;
 mod listeners;
 mod moves;
 mod routes;
@@ -111,6 +112,7 @@ impl Ends<'_> {
         broken.extend(listeners::broken(self, &routes, &pairs, &broken));
         broken.extend(uses::broken(self));
         broken.extend(bodies::broken(self, &routes, &pairs));
+        broken.extend(carried::broken(self, &routes, &pairs));
         (broken, routes.gone())
     }
 

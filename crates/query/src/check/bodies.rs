@@ -56,7 +56,7 @@ pub fn of_sender(graph: &Graph, sender: &Arc<Node>) -> Vec<Breakage> {
         all.extend(missing.map(|it| about(DriftKind::FieldNotSent, &it.name, Arc::clone(sender))));
     }
     if let Some((expected, returned)) = whole(&own.response).zip(whole(&theirs.response)) {
-        for field in expected.all.iter().filter(|it| !has(returned, &it.name)) {
+        for field in expected.all.iter().filter(|it| it.is_required && !has(returned, &it.name)) {
             let reads = reads_beside(graph, sender, &field.name).into_iter();
             all.extend(reads.map(|read| about(DriftKind::FieldNotReturned, &field.name, read)));
         }

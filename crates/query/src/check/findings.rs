@@ -68,7 +68,9 @@ fn key(graph: &Graph, base: Option<&Graph>, broken: &Breakage) -> String {
             let target = target_service(subject).map(|it| format!("-> {it}")).unwrap_or_default();
             let service = graph.service(subject.id).unwrap_or(".");
             match &broken.field {
-                Some(field) if *kind == DriftKind::FieldNotReturned => {
+                Some(field)
+                    if matches!(kind, DriftKind::FieldNotReturned | DriftKind::FieldGone) =>
+                {
                     format!("{kind} {service} {field}")
                 }
                 field => format!(

@@ -142,7 +142,7 @@ impl Check<'_> {
     fn scope(&self, finding: &Merged, all: &[Merged]) -> Filter {
         let keys: BTreeSet<_> = finding.subjects.iter().map(|subject| subject.id.file()).collect();
         let (key, value) = match finding.first.kind {
-            kind @ (DriftKind::NoSymbol | DriftKind::FieldNotReturned) => {
+            kind @ (DriftKind::NoSymbol | DriftKind::FieldNotReturned | DriftKind::FieldGone) => {
                 (FilterKey::Reason, kind.as_str())
             }
             _ => (FilterKey::Name, finding.subjects[0].name.as_str()),

@@ -57,6 +57,11 @@ const RULES: [[&str; 3]; DriftKind::ALL.len()] = [
         "The sender's type has a field that the route's response lacks, most often because one side renamed it. It will be undefined.",
         "Return the field, or use one that the route returns.",
     ],
+    [
+        "A line uses a field that an rpc or a message no longer has.",
+        "The change takes a field from the body of an rpc or of a message, and a function at one of its ends still uses it.",
+        "Keep the field, or change the line to use one that the body has.",
+    ],
 ];
 
 pub(crate) fn log(report: &Report) -> Value {

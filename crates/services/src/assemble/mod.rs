@@ -97,7 +97,15 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
             Finding::ServicePrefix(prefix) => mounts.add_service_prefix(prefix),
             Finding::Patching(patching) => patchings.push(patching),
             Finding::Guard(guard) => guards.push(guard),
-            Finding::Entry(entry) => entries.push((entry, Details::default())),
+            Finding::Entry(entry) => {
+                let bodies = match &entry.endpoint {
+                    Endpoint::Grpc(path) => {
+                        topology.rpc_bodies(path, system.path(entry.place.file))
+                    }
+                    _ => entry.bodies.clone(),
+                };
+                entries.push((entry, Details { guards: None, bodies }));
+            }
             Finding::Sender(sender) => sent.push(sender),
             Finding::Event(event) => events.push(event),
             Finding::Binding(binding) => drafts.bindings.push(binding),

@@ -93,7 +93,16 @@ impl<'w> Mounts<'w> {
                 _ => Endpoint::Http { method: route.method.clone(), path },
             };
             let Route { place, handler, .. } = *route;
-            (EntryPoint { place, framework: route.framework.clone(), endpoint, handler }, guards)
+            (
+                EntryPoint {
+                    place,
+                    framework: route.framework.clone(),
+                    endpoint,
+                    handler,
+                    bodies: Default::default(),
+                },
+                guards,
+            )
         };
         prefixes.into_iter().map(entry).collect()
     }

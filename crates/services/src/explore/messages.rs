@@ -88,6 +88,7 @@ pub(crate) fn read_listener<'a>(
         } else {
             place
         };
+        let bodies = super::bodies::of_listener(&mut machine.code, handler);
         for (&(ref topic, pattern), job) in pairs(&topics, &jobs) {
             let Some(topic) = topic.clone() else { continue };
             let (broker, job) =
@@ -97,6 +98,7 @@ pub(crate) fn read_listener<'a>(
                 framework: applied.rule.framework.name.clone(),
                 endpoint: Endpoint::Listener { broker, topic, pattern, job },
                 handler: Some(handler),
+                bodies: bodies.clone(),
             }));
         }
     }

@@ -262,11 +262,15 @@ pub(crate) fn read(
         read_applied(machine, applied, place, &mut reading);
     }
     for finding in reading.findings.iter_mut().filter(|_| !place.test) {
-        if let Finding::Sender(sender @ Sender { target: Target::Http { .. }, .. }) = finding {
-            let client =
-                Some(sender.framework.as_str()).filter(|_| anchor == site && reading.has_rule);
-            sender.bodies = bodies::of_sender(&mut machine.code, anchor, client);
-        }
+        let Finding::Sender(Sender { target, framework, bodies, .. }) = finding else { continue };
+        let client = Some(framework.as_str()).filter(|_| anchor == site && reading.has_rule);
+        *bodies = match target {
+            Target::Http { .. } => bodies::of_sender(&mut machine.code, anchor, client),
+            Target::Message { .. } => {
+                bodies::of_producer(&mut machine.code, anchor, client.is_some())
+            }
+            _ => continue,
+        };
     }
     if reading.has_rule && machine.is_cut_short() {
         machine.note_cut(site);

@@ -208,6 +208,7 @@ pub(crate) fn field(
         framework: framework.to_owned(),
         endpoint,
         handler: Some(handler),
+        bodies: Default::default(),
     })
 }
 
@@ -266,6 +267,7 @@ pub(crate) fn read_contract<'a>(
                     path: route_template(path.as_str()),
                 },
                 handler: Some(handler),
+                bodies: Default::default(),
             })
         }));
     }

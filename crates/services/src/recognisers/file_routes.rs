@@ -212,6 +212,7 @@ fn exported_entries<'a>(
                 framework: framework.to_owned(),
                 endpoint,
                 handler: Some(handler),
+                bodies: Default::default(),
             })
         }));
     }

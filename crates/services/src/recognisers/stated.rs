@@ -27,7 +27,13 @@ fn read_stated_route(code: &mut Code<'_>, stated: &Stated) -> Result<Finding, Pr
         }
     };
     let (place, handler) = (code.place_of(symbol), code.handler(symbol));
-    Ok(Finding::Entry(EntryPoint { place, framework: FRAMEWORK.to_owned(), endpoint, handler }))
+    Ok(Finding::Entry(EntryPoint {
+        place,
+        framework: FRAMEWORK.to_owned(),
+        endpoint,
+        handler,
+        bodies: Default::default(),
+    }))
 }
 
 fn read_stated_link(code: &mut Code<'_>, stated: &Stated) -> Result<Finding, Problem> {

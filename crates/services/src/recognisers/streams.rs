@@ -22,7 +22,13 @@ pub(crate) fn read_stream_function(machine: &mut Machine<'_>, bean: DeclRef) -> 
         (|| "spring-cloud-stream".to_owned(), Broker::Any, machine.code.handler(bean));
     let listeners = read.into_iter().map(|topic| {
         let endpoint = Endpoint::Listener { broker, topic, pattern: false, job: None };
-        Finding::Entry(EntryPoint { place, framework: framework(), endpoint, handler })
+        Finding::Entry(EntryPoint {
+            place,
+            framework: framework(),
+            endpoint,
+            handler,
+            bodies: Default::default(),
+        })
     });
     let producers = written.into_iter().map(|topic| {
         let target = Target::Message { broker, topic, exchange: None, job: None };

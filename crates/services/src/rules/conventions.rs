@@ -265,6 +265,10 @@ pub(crate) struct Bodies {
     /// The calls in a handler whose last argument is filled from the request, or is the response.
     pub decoders: Vec<String>,
     pub encoders: Vec<String>,
+    /// The calls in a listener whose last argument is filled from the message.
+    pub message_decoders: Vec<String>,
+    /// The calls that turn their first argument into the text of a body.
+    pub serialisers: Vec<String>,
     /// The methods by which a schema checks the request's body.
     pub parsers: Vec<String>,
     /// The decorators and types that make a parameter the body, and whether it needs none.

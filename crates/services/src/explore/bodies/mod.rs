@@ -1,13 +1,15 @@
 //! Reads the bodies of a request and its response, as a handler or a sender has them.
 
 mod fields;
+mod messages;
 mod serializers;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, List};
 use roadsign_link::{DeclRef, Value as Resolved};
 use roadsign_model::{Bodies, Fields, NodeId};
 
 use self::fields::{merged, of_expression, of_literal, of_type};
+pub(super) use self::messages::{of_listener, of_producer};
 use crate::code::{Code, Site};
 use crate::finding::Handler;
 
@@ -124,23 +126,51 @@ pub(super) fn of_sender(code: &mut Code<'_>, site: Site, framework: Option<&str>
         false => framework.and_then(|_| keyed("json").or(keyed("body"))),
     };
     let body = body.map(|it| match facts.list(facts.expr(it).operands().1) {
-        &[only] if is_named(facts, it, "stringify") => only,
+        &[only] if rules.serialisers.iter().any(|name| is_named(facts, it, name)) => only,
         _ => it,
     });
-    let mut type_of = |ty| {
-        let ty = code.ev.annotation(site.file, ty);
-        of_type(code, ty)
-    };
+    // A wrapper, or a function that the call is given, may reshape the response.
+    let is_as_sent = framework.is_some() && !is_given_a_function(code, site, arguments);
+    let mut type_of = |ty| expected(code, site.at(ty));
     let response = match facts.expr(callee) {
         Expr::Generic(_, types) => facts
             .list(types)
             .first()
             .and_then(|&ty| type_of(ty))
-            .map(|it| Fields { is_whole: it.is_whole && framework.is_some(), ..it }),
+            .map(|it| Fields { is_whole: it.is_whole && is_as_sent, ..it }),
         // The function may well reshape the response before it returns it.
         _ if rules.body_second.is_empty() => None,
         _ => type_of(facts.decl(facts.owner(site.expr)).ty)
             .map(|it| Fields { is_whole: false, ..it }),
     };
     Bodies { request: body.and_then(|it| of_literal(facts, it)), response }
+}
+
+/// The fields of the type that a sender states. It counts on those that are not optional.
+fn expected(code: &mut Code<'_>, ty: Site) -> Option<Fields> {
+    let ty = code.ev.annotation(ty.file, ty.expr);
+    let mut fields = of_type(code, ty)?;
+    for field in &mut fields.all {
+        let declared = field.symbol.and_then(|id| code.ev.decl_of(id));
+        field.is_required =
+            declared.is_some_and(|it| !code.decl(it).flags.contains(Flags::OPTIONAL));
+    }
+    Some(fields)
+}
+
+/// Whether an argument after the URL, or one of the options there, is a function.
+fn is_given_a_function(code: &mut Code<'_>, site: Site, arguments: List) -> bool {
+    let facts = code.facts(site.file);
+    let mut pending: Vec<_> = facts.list(arguments).iter().skip(1).copied().collect();
+    while let Some(expr) = pending.pop() {
+        match facts.expr(expr) {
+            Expr::Object(_, entries) => pending.extend(facts.list(entries)),
+            Expr::Named(_, value) => pending.push(value),
+            _ if matches!(code.ev.evaluate(site.file, expr).value, Resolved::Function(..)) => {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    false
 }

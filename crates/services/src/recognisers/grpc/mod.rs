@@ -186,7 +186,13 @@ fn serve<'a>(
 
 fn rpc_entry(machine: &mut Machine<'_>, endpoint: Endpoint, function: DeclRef) -> Option<Finding> {
     let (place, handler) = (machine.code.place_of(function), Some(machine.code.handler(function)?));
-    Some(Finding::Entry(EntryPoint { place, framework: FRAMEWORK.to_owned(), endpoint, handler }))
+    Some(Finding::Entry(EntryPoint {
+        place,
+        framework: FRAMEWORK.to_owned(),
+        endpoint,
+        handler,
+        bodies: Default::default(),
+    }))
 }
 
 /// `GetCart`, `getCart` and `get_cart`.
