@@ -143,6 +143,7 @@ fn a_field_that_an_rpc_loses_is_listed_at_both_ends() {
         rows(&gate, "severity kind field subject/service"),
         ["note field-gone available catalog", "note field-gone available inventory"]
     );
+    assert!(project.stdout(&["impact", "--diff", "worktree"]).contains("catalog/src/stock.ts"));
 }
 
 #[test]

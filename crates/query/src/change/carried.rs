@@ -44,7 +44,7 @@ pub fn is_rpc(node: &Node) -> bool {
     matches!(&node.detail, Detail::Route(route) if route.protocol == Protocol::Grpc)
 }
 
-fn of_rpc(head: &Graph, old: &Node, new: &Node) -> Vec<Breakage> {
+fn of_rpc(head: &Graph, old: &Arc<Node>, new: &Node) -> Vec<Breakage> {
     let Some((before, after)) = old.bodies().zip(new.bodies()) else { return Vec::new() };
     let senders = incoming(head, new, &[EdgeType::HttpCalls]);
     let callers: Vec<_> = senders.iter().flat_map(|it| incoming(head, it, &OWNS)).collect();
@@ -57,13 +57,13 @@ fn of_rpc(head: &Graph, old: &Node, new: &Node) -> Vec<Breakage> {
         for field in lost(before, after) {
             let written = writers.iter().flat_map(|it| by_name(head, it, field, Access::Write));
             let read = readers.iter().flat_map(|it| by_name(head, it, field, Access::Read));
-            broken.extend(written.chain(read).map(|it| gone(new, field, Severity::Note, it)));
+            broken.extend(written.chain(read).map(|it| gone(old, new, field, Severity::Note, it)));
         }
     }
     broken
 }
 
-fn of_message(head: &Graph, old: &Node, new: &Node) -> Vec<Breakage> {
+fn of_message(head: &Graph, old: &Arc<Node>, new: &Node) -> Vec<Breakage> {
     let Some((before, after)) = old.bodies().zip(new.bodies()) else { return Vec::new() };
     let links = head.edges(new.id, Direction::Out, &[EdgeType::AsyncCalls]);
     let listeners: Vec<_> =
@@ -85,15 +85,22 @@ fn of_message(head: &Graph, old: &Node, new: &Node) -> Vec<Breakage> {
                 let handlers = incoming(head, listener, &[EdgeType::Exposes]);
                 reads.extend(handlers.iter().flat_map(|it| by_name(head, it, field, Access::Read)));
             }
-            broken.extend(reads.into_iter().map(|it| gone(new, field, severity, it)));
+            broken.extend(reads.into_iter().map(|it| gone(old, new, field, severity, it)));
         }
     }
     broken
 }
 
-fn gone(from: &Node, field: &str, severity: Severity, subject: Arc<Node>) -> Breakage {
+fn gone(
+    old: &Arc<Node>,
+    new: &Node,
+    field: &str,
+    severity: Severity,
+    subject: Arc<Node>,
+) -> Breakage {
     Breakage {
-        candidates: vec![from.id],
+        candidates: vec![new.id],
+        had: vec![Arc::clone(old)],
         field: Some(field.to_owned()),
         ..Breakage::new(DriftKind::FieldGone, severity, subject)
     }
@@ -119,7 +126,7 @@ fn by_name(graph: &Graph, function: &Node, field: &str, access: Access) -> Vec<A
     let spellings = [field.to_owned(), field.to_lower_camel_case(), upper];
     let is_access = |found: &Occurrence| match access {
         Access::Read => found.before.ends_with(['.', '"', '\'']),
-        Access::Write => is_key(found),
+        Access::Write => is_key(found) || is_filled(found),
     };
     let plain = spellings.iter().flat_map(|it| of_word(&text, it)).filter(is_access);
     let found = plain.chain(accessors.iter().flat_map(|it| of_word(&text, it)));
@@ -135,4 +142,9 @@ fn is_key(found: &Occurrence) -> bool {
     let (before, after) = (found.before.trim_end(), found.after.trim_start_matches(['"', '\'']));
     let is_named = after.starts_with([':', '=']) && !after[1..].starts_with('=');
     is_named || before.ends_with(['{', ',']) && after.trim_start().starts_with('}')
+}
+
+/// `reply.sku = x` or `reply.skus.extend(x)`.
+fn is_filled(found: &Occurrence) -> bool {
+    found.before.ends_with('.') && [" = ", "."].iter().any(|it| found.after.starts_with(it))
 }

@@ -14,10 +14,9 @@ use crate::finding::Handler;
 pub(in crate::explore) fn of_producer(code: &mut Code<'_>, site: Site, is_library: bool) -> Bodies {
     let (facts, rules) = (code.facts(site.file), &code.rules(site.file).conventions.bodies);
     let Expr::Call(_, arguments) = facts.expr(site.expr) else { return Bodies::default() };
-    // A library's first argument is the topic, or an envelope that names it.
-    let plain = facts.list(arguments).iter().copied().enumerate().filter_map(|(at, it)| {
-        (at > 0 || !is_library || !matches!(facts.expr(it), Expr::Object(..))).then_some(it)
-    });
+    // A library's only argument is an envelope, which names the topic too.
+    let arguments = facts.list(arguments);
+    let plain = arguments.iter().copied().filter(|_| !is_library || arguments.len() > 1);
     let mut candidates = serialised(facts, site.expr, &rules.serialisers).into_iter().chain(plain);
     carrying(candidates.find_map(|it| of_expression(code, site.at(it))))
 }
