@@ -119,10 +119,11 @@ fn incoming(graph: &Graph, node: &Node, types: &[EdgeType]) -> Vec<Arc<Node>> {
 /// The function, at each line of it that has the field as a member, a key or an accessor.
 fn by_name(graph: &Graph, function: &Node, field: &str, access: Access) -> Vec<Arc<Node>> {
     let (text, upper) = (graph.text(function.id.file()), field.to_upper_camel_case());
-    let accessors = match access {
-        Access::Read => [format!("get{upper}"), format!("Get{upper}"), format!("get{upper}List")],
-        Access::Write => [format!("set{upper}"), format!("add{upper}"), format!("addAll{upper}")],
+    let forms: &[&str] = match access {
+        Access::Read => &["get*", "Get*", "has*", "get*List", "get*Count"],
+        Access::Write => &["set*", "add*", "addAll*"],
     };
+    let accessors: Vec<_> = forms.iter().map(|it| it.replace('*', &upper)).collect();
     let spellings = [field.to_owned(), field.to_lower_camel_case(), upper];
     let is_access = |found: &Occurrence| match access {
         Access::Read => found.before.ends_with(['.', '"', '\'']),
