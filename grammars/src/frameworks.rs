@@ -13,14 +13,17 @@ macro_rules! rule_files {
     };
 }
 
-/// The text of each rule file of a language. JavaScript's are TypeScript's.
+/// The text of each rule file of a language. JavaScript's are TypeScript's, and Kotlin's are among Java's.
 pub fn rule_files(language: &str) -> &'static [&'static str] {
     match language {
         "python" => rule_files!("python", "events", "operations"),
         "typescript" | "javascript" => rule_files!("typescript", "events", "operations"),
-        "java" => rule_files!("java", "events", "operations"),
+        "java" => rule_files!("java", "events", "operations", "../kotlin/rules"),
         "go" => rule_files!("go", "operations"),
         "rust" => rule_files!("rust"),
+        "csharp" => rule_files!("csharp", "events"),
+        "php" => rule_files!("php", "events"),
+        "ruby" => rule_files!("ruby", "events"),
         _ => &[],
     }
 }
@@ -33,6 +36,9 @@ pub fn conventions(language: &str) -> &'static str {
         "java" => include_str!("../java/conventions.toml"),
         "go" => include_str!("../go/conventions.toml"),
         "rust" => include_str!("../rust/conventions.toml"),
+        "csharp" => include_str!("../csharp/conventions.toml"),
+        "php" => include_str!("../php/conventions.toml"),
+        "ruby" => include_str!("../ruby/conventions.toml"),
         _ => "",
     }
 }
@@ -45,6 +51,9 @@ pub fn data(language: &str) -> &'static str {
         "java" => include_str!("../java/data.toml"),
         "go" => include_str!("../go/data.toml"),
         "rust" => include_str!("../rust/data.toml"),
+        "csharp" => include_str!("../csharp/data.toml"),
+        "php" => include_str!("../php/data.toml"),
+        "ruby" => include_str!("../ruby/data.toml"),
         _ => "",
     }
 }

@@ -18,3 +18,11 @@ pub const JAVA: &str = include_str!("../java/library.toml");
 pub const GO: &str = include_str!("../go/library.toml");
 /// Rust's table.
 pub const RUST: &str = include_str!("../rust/library.toml");
+/// C#'s table.
+pub const CSHARP: &str = include_str!("../csharp/library.toml");
+/// What Kotlin adds to Java's table. A function type's first parameter `Receiver<T>` is its receiver.
+pub const KOTLIN: &str = include_str!("../kotlin/library.toml");
+/// PHP's table.
+pub const PHP: &str = include_str!("../php/library.toml");
+/// Ruby's table.
+pub const RUBY: &str = include_str!("../ruby/library.toml");

@@ -21,6 +21,10 @@ pub fn table(language: &str) -> &'static str {
         "java" => include_str!("../java/outside.toml"),
         "go" => include_str!("../go/outside.toml"),
         "rust" => include_str!("../rust/outside.toml"),
+        "csharp" => include_str!("../csharp/outside.toml"),
+        "kotlin" => include_str!("../kotlin/outside.toml"),
+        "php" => include_str!("../php/outside.toml"),
+        "ruby" => include_str!("../ruby/outside.toml"),
         _ => "",
     }
 }

@@ -19,14 +19,17 @@
 //! | `shortens` | whether a folder stands for the tests in it; true by default |
 //! | `all` | what selects every test, where no argument does not |
 
-/// The text of a language's table. JavaScript's is TypeScript's.
+/// The text of a language's table. JavaScript's is TypeScript's, and Kotlin's is Java's.
 pub fn table(language: &str) -> &'static str {
     match language {
         "python" => include_str!("../python/tests.toml"),
         "typescript" | "javascript" => include_str!("../typescript/tests.toml"),
-        "java" => include_str!("../java/tests.toml"),
+        "java" | "kotlin" => include_str!("../java/tests.toml"),
         "go" => include_str!("../go/tests.toml"),
         "rust" => include_str!("../rust/tests.toml"),
+        "csharp" => include_str!("../csharp/tests.toml"),
+        "php" => include_str!("../php/tests.toml"),
+        "ruby" => include_str!("../ruby/tests.toml"),
         _ => "",
     }
 }

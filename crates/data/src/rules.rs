@@ -106,6 +106,14 @@ pub(crate) struct Orm {
     pub named_by: Words,
     /// The arguments of decorators that do, as `Decorator.keyword`; `Decorator.0` is the first.
     pub named_in: Words,
+    /// Whether the first argument that a model passes to its base's constructor does.
+    pub named_by_its_base: bool,
+    /// Whether a model is any class that a context offers as one, under the name of its property.
+    pub offered: bool,
+    /// Whether a model's subclasses have its table.
+    pub subclasses_share: bool,
+    /// Whether a constant in capitals is the table of its name, where generated code is missing.
+    pub named_constants: bool,
     pub default_name: Naming,
     /// A model has a table only if it has this keyword among its bases.
     pub needs_keyword: Option<String>,
@@ -177,6 +185,8 @@ pub(crate) enum Naming {
     Plural,
     LowerPlural,
     SnakePlural,
+    /// In snake case, with the irregular plurals that Rails and Laravel know.
+    Inflected,
     /// The application's folder, and then the name in lower case.
     InApplication,
 }
@@ -191,6 +201,11 @@ impl Naming {
             Self::Plural => plural(name),
             Self::LowerPlural => plural(&name.to_lowercase()),
             Self::SnakePlural => plural(&name.to_snake_case()),
+            Self::Inflected => {
+                let snake = name.to_snake_case();
+                let (start, last) = snake.split_at(snake.rfind('_').map_or(0, |at| at + 1));
+                [start, &cruet::to_plural(last)].concat()
+            }
             Self::InApplication => format!("{}_{}", application(path), name.to_lowercase()),
         })
     }
@@ -227,6 +242,8 @@ pub(crate) struct Settings {
     /// The objects whose members and keys are settings, and those that fail without one.
     pub objects: Words,
     pub required_objects: Words,
+    /// What code calls such an object, where that is an instance.
+    pub holders: Words,
     /// The library's classes whose subclasses' fields the environment fills.
     pub classes: Words,
     /// The decorator that fills a class's fields from the keys below a prefix.

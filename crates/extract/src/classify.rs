@@ -24,6 +24,7 @@ pub enum FileClass {
 
 /// A kind of source file. Facts depend on it and on the file's bytes alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Dialect {
     /// Python, stubs included.
     Python,
@@ -51,6 +52,18 @@ pub enum Dialect {
     Go,
     /// Rust.
     Rust,
+    /// C#.
+    CSharp,
+    /// Kotlin.
+    Kotlin,
+    /// PHP.
+    Php,
+    /// A Blade template.
+    Blade,
+    /// Ruby.
+    Ruby,
+    /// An ERB template.
+    Erb,
 }
 
 impl Dialect {
@@ -63,7 +76,16 @@ impl Dialect {
             Self::Java => Language::Java,
             Self::Go => Language::Go,
             Self::Rust => Language::Rust,
+            Self::CSharp => Language::CSharp,
+            Self::Kotlin => Language::Kotlin,
+            Self::Php | Self::Blade => Language::Php,
+            Self::Ruby | Self::Erb => Language::Ruby,
         }
+    }
+
+    /// Whether it is text with code in it, and so stays text whichever language's values it reads.
+    pub const fn is_template(self) -> bool {
+        matches!(self, Self::Html | Self::Template | Self::Blade | Self::Erb)
     }
 
     /// Whether a file of the class [`FileClass::Mixed`] has any code.
@@ -79,6 +101,7 @@ impl Dialect {
     fn mixed(folder: &str, extension: &str) -> Option<Self> {
         let is_template = || folder.split('/').any(|part| matches!(part, "templates" | "jinja2"));
         Some(match extension {
+            "erb" => Self::Erb,
             "ipynb" => Self::Notebook,
             "graphql" | "gql" => Self::Graphql,
             "jinja" | "jinja2" | "j2" | "djhtml" => Self::Template,
@@ -99,6 +122,10 @@ impl Dialect {
             "java" => Self::Java,
             "go" => Self::Go,
             "rs" => Self::Rust,
+            "cs" => Self::CSharp,
+            "kt" => Self::Kotlin,
+            "php" => Self::Php,
+            "rb" | "rake" | "ru" | "jbuilder" => Self::Ruby,
             _ => return None,
         })
     }
@@ -133,7 +160,9 @@ const TRANSLATION_EXTENSIONS: &[&str] =
 pub fn classify(path: &str) -> FileClass {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if let Some(dialect) = Dialect::of(extension) {
+    if name.ends_with(".blade.php") {
+        FileClass::Mixed(Dialect::Blade)
+    } else if let Some(dialect) = Dialect::of(extension) {
         FileClass::Source(dialect)
     } else if LOCK_FILES.contains(&name)
         || BULK_EXTENSIONS.contains(&extension)

@@ -5,10 +5,14 @@ use std::time::Duration;
 use roadsign_facts::FileFacts;
 
 use crate::Dialect;
+use crate::csharp::{self, CSharp};
 use crate::go::{self, Go};
 use crate::java::{self, Java};
+use crate::kotlin::{self, Kotlin};
 use crate::lowering::extract;
+use crate::php::{self, Php};
 use crate::python::{self, Python};
+use crate::ruby::{self, Ruby};
 use crate::rust::{self, Rust};
 use crate::script::component::{self, Component};
 use crate::script::{self, Script};
@@ -65,6 +69,12 @@ impl Extractor {
             Dialect::Java => extract::<Java>(reader, &java::GRAMMAR, language, text),
             Dialect::Go => extract::<Go>(reader, &go::GRAMMAR, language, text),
             Dialect::Rust => extract::<Rust>(reader, &rust::GRAMMAR, language, text),
+            Dialect::CSharp => extract::<CSharp>(reader, &csharp::GRAMMAR, language, text),
+            Dialect::Kotlin => extract::<Kotlin>(reader, &kotlin::GRAMMAR, language, text),
+            Dialect::Php => extract::<Php>(reader, &php::GRAMMAR, language, text),
+            Dialect::Blade => php::blade::facts(reader, text),
+            Dialect::Ruby => extract::<Ruby>(reader, &ruby::GRAMMAR, language, text),
+            Dialect::Erb => ruby::erb::facts(reader, text),
         }
     }
 
@@ -84,6 +94,12 @@ impl Extractor {
             Dialect::Java => reader.discard(&java::GRAMMAR, bytes),
             Dialect::Go => reader.discard(&go::GRAMMAR, bytes),
             Dialect::Rust => reader.discard(&rust::GRAMMAR, bytes),
+            Dialect::CSharp => reader.discard(&csharp::GRAMMAR, bytes),
+            Dialect::Kotlin => reader.discard(&kotlin::GRAMMAR, bytes),
+            Dialect::Php => reader.discard(&php::GRAMMAR, bytes),
+            Dialect::Blade => reader.discard(&php::blade::GRAMMAR, &php::blade::code(text)),
+            Dialect::Ruby => reader.discard(&ruby::GRAMMAR, bytes),
+            Dialect::Erb => reader.discard(&ruby::GRAMMAR, &ruby::erb::code(text)),
         }
     }
 }

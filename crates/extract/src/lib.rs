@@ -21,13 +21,17 @@
 mod builder;
 mod classify;
 pub mod config;
+mod csharp;
 mod extractor;
 mod go;
 mod html;
 mod java;
+mod kotlin;
 mod lines;
 mod lowering;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod script;
 mod syntax;

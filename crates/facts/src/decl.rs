@@ -145,11 +145,21 @@ bitflags::bitflags! {
         const FINAL = 1 << 12;
         /// It is a lambda that sees the `this` around it.
         const ARROW = 1 << 13;
-        /// It is a Python class method, or that method's `cls`.
+        /// It is a method of both the type and its instances, or the `cls` of a Python class method.
         const CLASS_METHOD = 1 << 14;
         /// It is a field that stands for more: a record's component, a constructor's parameter
         /// property, or a field that Go embeds.
         const IMPLICIT = 1 << 15;
+        /// It is a trait or a module, whose methods are mixed into the types that list it.
+        const MIXIN = 1 << 16;
+        /// It is a type that may have more declarations, in any file: partial, or open to reopening.
+        const PARTIAL = 1 << 17;
+        /// It is a function that is called as a member of its [`Self::RECEIVER`]'s type.
+        const EXTENSION = 1 << 18;
+        /// It is a field or a getter that a subtype can override.
+        const PROPERTY = 1 << 19;
+        /// It is exported to subtypes alone.
+        const PROTECTED = 1 << 20;
     }
 }
 
@@ -177,6 +187,8 @@ pub struct SymbolInfo {
     pub extends: List,
     /// The interfaces or the trait that it implements.
     pub implements: List,
+    /// The dotted namespace that it is [published](crate::Published) in, if it is.
+    pub namespace: Text,
 }
 
 /// A region in which names are bound.
@@ -203,6 +215,8 @@ pub enum ScopeKind {
     Function,
     /// An inner block or a comprehension.
     Block,
+    /// The name of an attribute, which may leave out the ending of its class's.
+    Mark,
 }
 
 /// A name in a scope.
@@ -252,4 +266,6 @@ pub enum Imported {
     Name(Text),
     /// Every name.
     All,
+    /// Every name, because the file's code stands in that namespace.
+    Namespace,
 }

@@ -56,7 +56,7 @@ pub enum Expr {
     Super(ScopeId),
     /// `object.name`, `object?.name` or `path::name`. Its line is the name's.
     Member(ExprId, Text),
-    /// Java's `object::name`.
+    /// `object::name`, a method as a value. With no name, the first is a function's bare name.
     MethodRef(ExprId, Text),
     /// `object[index]`, where Python's and Go's `Base[A, B]` has a tuple as its index.
     Index(ExprId, ExprId),
@@ -172,6 +172,8 @@ pub enum Operator {
     Compare,
     /// Any other arithmetic.
     Arithmetic,
+    /// The first unless it is null, or else the second, in a language whose `||` gives a truth value.
+    Default,
 }
 
 /// Operations on one value.
@@ -197,4 +199,6 @@ pub enum Unary {
     Not,
     /// A value that a generator yields.
     Yield,
+    /// With no operand, the type that its place expects: of `out var x`, and what `new()` makes.
+    Expected,
 }

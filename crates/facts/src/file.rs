@@ -14,11 +14,11 @@ use crate::{
 /// What linking must know of every file before it reads any.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
-    /// The Java or Go package.
+    /// Its package, or the first of its namespaces.
     pub package: String,
     /// The names that other files reach without naming this one, sorted: Java's top-level types;
     /// Go's top-level names and receiver types; Rust's macros, and the types that its `impl` blocks
-    /// are for.
+    /// are for; the keys of what it has [published](crate::Published).
     pub provides: Vec<NameKey>,
     /// The keys of its [offers](FileFacts::offers), sorted.
     pub offers: Vec<NameKey>,
@@ -306,6 +306,12 @@ impl FileFacts {
         let opens_scope = inner != ScopeId::MODULE || owner == DeclId::MODULE;
         let bound = if opens_scope { self.bindings_in(inner) } else { &[] };
         bound.iter().map(|binding| binding.decl).filter(move |&id| self.decl(id).kind == kind)
+    }
+
+    /// The scope of the innermost function or type around an expression.
+    pub fn scope_around(&self, id: ExprId) -> ScopeId {
+        let owner = self.decl(self.owner(id));
+        if owner.inner == ScopeId::MODULE { owner.scope } else { owner.inner }
     }
 
     /// The innermost symbol, type or function around an expression.

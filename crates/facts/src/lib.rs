@@ -14,6 +14,7 @@ mod languages;
 mod lookups;
 mod offer;
 mod outline;
+mod published;
 pub mod semantics;
 mod text;
 
@@ -25,5 +26,6 @@ pub use file::{FileFacts, Header};
 pub use lookups::Lookups;
 pub use offer::{Offer, Offered};
 pub use outline::Outline;
+pub use published::Published;
 pub use semantics::Semantics;
 pub use text::{NameKey, Text, Texts};

@@ -25,6 +25,10 @@ pub enum Offer {
     Accessor,
     /// The options of an application, which its components reach under this name.
     Root,
+    /// The name of a model's table, under the name of the model.
+    Table,
+    /// An import that holds in all files of its project, under the empty name.
+    Import,
 }
 
 /// A name that a file offers.

@@ -25,6 +25,8 @@ pub struct Semantics {
     pub implicit_this: bool,
     /// Every function but an arrow has a `this` of its own.
     pub functions_bind_this: bool,
+    /// A function or a lambda may have a receiver, whose members it reaches by their bare names.
+    pub implicit_receivers: bool,
     /// `Self` stands for a type inside its methods, so they can make one without its name.
     pub self_names_the_type: bool,
 
@@ -41,7 +43,7 @@ pub struct Semantics {
     pub versioned_import_paths: bool,
 
     // Types.
-    /// A variable's type can change, and a function's result be left undeclared.
+    /// A variable's type can change.
     pub is_dynamic: bool,
     /// Where an annotation says nothing, the variable's value says what it is.
     pub infers_past_vague_annotations: bool,
@@ -53,6 +55,8 @@ pub struct Semantics {
     pub index: Index,
     /// A class declares its type parameters by mentioning them in its bases.
     pub bases_declare_type_parameters: bool,
+    /// Types of one name are separate, and the number of their type parameters tells them apart.
+    pub types_overload: bool,
     /// How a type comes to implement an interface.
     pub interfaces: Interfaces,
 
@@ -75,6 +79,16 @@ pub struct Semantics {
     pub functions_are_expressions: bool,
     /// Functions of one name are separate, and their parameters tell them apart.
     pub overloads_by_parameters: bool,
+    /// A function's result may be left undeclared, and then its body says what it is.
+    pub infers_results: bool,
+    /// Though methods have names of their own, a call may name a variable, a field or a type.
+    pub calls_values: bool,
+    /// Though methods have names of their own, a method's bare name is a value.
+    pub methods_are_values: bool,
+    /// A function may be called as a member of a type that does not declare it.
+    pub has_extensions: bool,
+    /// A lambda after the arguments goes to the last parameter.
+    pub trailing_lambdas: bool,
     /// A call with too few or too many arguments fails.
     pub counts_arguments: bool,
     /// An argument may name its parameter.
@@ -95,6 +109,8 @@ pub struct Semantics {
     pub literals: Literals,
     /// A literal with no type has the one that its place expects.
     pub elides_literal_types: bool,
+    /// A `new` may be followed by assignments to the members of what it makes.
+    pub has_object_initialisers: bool,
     /// A loop over a map yields its values, and not its keys.
     pub loops_over_map_values: bool,
     /// Values come inside a `Some` or an `Ok`, which patterns open.
@@ -207,6 +223,8 @@ pub enum MemberOrder {
     ClassesFirst,
     /// The least deeply embedded member first.
     ShallowestFirst,
+    /// What a type mixes in, then what it extends, then its interfaces.
+    MixinsFirst,
 }
 
 /// What a field that stands for more is.

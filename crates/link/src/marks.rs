@@ -2,12 +2,24 @@
 
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "__test__", "__mocks__", "e2e", "cypress", "testdata"];
-const JAVA_TEST_ROOTS: &[&str] = &["src/it/java/", "src/integrationTest/java/"];
-const TEST_ENDINGS: &[&str] = &[".test", ".spec", ".cy", "-spec", "_test", "_tests"];
-const TEST_STEMS: &[&str] = &["test", "tests", "conftest", "locustfile"];
+const TEST_ROOTS: &[&str] = &["src/it/java/", "spec/support/", "spec/factories/"];
+const TEST_ENDINGS: &[&str] = &[".test", ".spec", ".cy", "-spec", "_spec", "_test", "_tests"];
+const TEST_STEMS: &[&str] =
+    &["test", "tests", "conftest", "locustfile", "spec_helper", "rails_helper"];
 const GENERATED_FOLDERS: &[&str] = &["generated", "__generated__", "generated-sources"];
-const GENERATED_ENDINGS: &[&str] =
-    &[".gen", ".generated", "_gen", "_generated", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc"];
+const GENERATED_ENDINGS: &[&str] = &[
+    ".gen",
+    ".generated",
+    "_gen",
+    "_generated",
+    ".pb",
+    ".pb.gw",
+    "_pb",
+    "_pb2",
+    "_pb2_grpc",
+    ".g",
+    ".Designer",
+];
 
 fn folders_and_stem(path: &str) -> (impl Iterator<Item = &str>, &str) {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -18,11 +30,24 @@ fn folders_and_stem(path: &str) -> (impl Iterator<Item = &str>, &str) {
 pub fn is_test_path(path: &str) -> bool {
     let (mut folders, stem) = folders_and_stem(path);
     // Below Maven's `src/main`, folders are packages and may have any name.
-    !path.contains("src/main/") && folders.any(|folder| TEST_FOLDERS.contains(&folder))
-        || JAVA_TEST_ROOTS.iter().any(|root| path.contains(root))
+    !path.contains("src/main/") && folders.any(is_test_folder)
+        || path.split("src/").skip(1).any(|below| below.split_once('/').is_some_and(is_test_set))
+        || TEST_ROOTS.iter().any(|root| path.contains(root))
         || stem.starts_with("test_")
         || TEST_STEMS.contains(&stem)
         || TEST_ENDINGS.iter().any(|ending| stem.ends_with(ending))
+}
+
+/// A runner's own folder, or a .NET project such as `Shop.UnitTests`.
+fn is_test_folder(folder: &str) -> bool {
+    TEST_FOLDERS.contains(&folder)
+        || folder == "Tests"
+        || folder.split('.').skip(1).any(|part| part.ends_with("Tests") || part == "Test")
+}
+
+/// Whether a folder of `src` is one of Gradle's test sets, such as `commonTest/kotlin`.
+fn is_test_set((set, below): (&str, &str)) -> bool {
+    set.ends_with("Test") && (below.starts_with("java/") || below.starts_with("kotlin/"))
 }
 
 /// Whether the file's name or folder says that a tool wrote it.

@@ -90,6 +90,7 @@ fn is_json_manifest(folder: &str, name: &str) -> bool {
         parent.contains("tsconfig") || (parent.contains("typescript") && parent.contains("config"));
     matches!(name, "package.json" | "project.json" | "composer.json" | "vercel.json")
         || name.contains("tsconfig")
+        || name.starts_with("appsettings")
         || name.starts_with("jsconfig")
         || name.starts_with("proxy.conf")
         || holds_compiler_settings

@@ -2,6 +2,7 @@
 
 words! {
     /// A language with a front end. Vue and Svelte scripts count as the language they are written in.
+    #[non_exhaustive]
     Language {
         Python = "python",
         TypeScript = "typescript",
@@ -9,6 +10,10 @@ words! {
         Java = "java",
         Go = "go",
         Rust = "rust",
+        CSharp = "csharp",
+        Kotlin = "kotlin",
+        Php = "php",
+        Ruby = "ruby",
     }
 }
 

@@ -16,6 +16,8 @@ impl WordKey {
     /// The key of `word`.
     #[inline]
     pub fn of(word: &str) -> Self {
+        // A search for a word finds it with a sigil too.
+        let word = word.trim_start_matches('@').trim_end_matches(['?', '!', '=']);
         Self((xxh3_64(word.as_bytes()) as u32).to_le_bytes())
     }
 

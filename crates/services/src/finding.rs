@@ -89,6 +89,9 @@ pub(crate) struct Router {
 }
 
 impl Router {
+    /// One that nothing mounts.
+    pub const OUTERMOST: Self = Self { origin: 0, caller: None };
+
     pub fn may_be(self, other: Self) -> bool {
         self.origin == other.origin
             && (self.caller == other.caller || self.caller.is_none() || other.caller.is_none())
@@ -117,12 +120,42 @@ pub(crate) struct Route {
     pub bodies: Bodies,
 }
 
+impl Route {
+    /// A route that no mount can move, since its path is whole.
+    pub fn whole(
+        place: Place,
+        framework: &str,
+        method: &str,
+        path: String,
+        handler: Option<Handler>,
+    ) -> Self {
+        Self {
+            place,
+            framework: framework.to_owned(),
+            router: Router::OUTERMOST,
+            prefix: String::new(),
+            path,
+            version: None,
+            method: method.to_owned(),
+            handler,
+            name: None,
+            serving: Serving::AtItsPath,
+            ignores_case: false,
+            built_with: Vec::new(),
+            front: Front::default(),
+            bodies: Bodies::default(),
+        }
+    }
+}
+
 /// What a route's own place says of its guards.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Front {
     pub passages: Vec<Passage>,
     /// Those of its handler. With none, its guards are not known.
     pub own: Option<Vec<String>>,
+    /// Whether its handler lets anyone past them all.
+    pub is_exempt: bool,
 }
 
 /// A call, a group or a router that a request passes.
@@ -192,6 +225,20 @@ pub(crate) struct Mount {
     /// `None` for a library's router, or one that could not be worked out.
     pub child: Option<Router>,
     pub passages: Vec<Passage>,
+}
+
+impl Mount {
+    pub fn plain(place: Place, parent: Router, path: String, child: Option<Router>) -> Self {
+        Self {
+            place,
+            parent,
+            prefix: String::new(),
+            path,
+            replaces: false,
+            child,
+            passages: Vec::new(),
+        }
+    }
 }
 
 /// A prefix of every route that one framework has in one service.

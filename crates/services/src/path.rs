@@ -60,9 +60,18 @@ impl ExternalPath {
             [Name("*"), rest @ ..] => {
                 let Some(Name(name)) = rest.first() else { return Self::named("*") };
                 let wildcards = facts.imports.iter().filter(|it| it.what == Imported::All);
-                let mut packages =
-                    wildcards.map(|it| Self::dotted(&facts.text(it.module).replace("::", ".")));
-                let package = packages.find(|package| rules.leads_somewhere(&package.member(name)));
+                let mut written = wildcards.map(|it| facts.text(it.module).replace("::", "."));
+                let has_it = |package: &String| {
+                    rules.has_beginning(NameKey::of(package).then(".").then(name))
+                };
+                let package = written.find(has_it).map(|it| Self::dotted(&it)).or_else(|| {
+                    rules
+                        .conventions
+                        .implied_imports
+                        .iter()
+                        .find(|it| has_it(it))
+                        .map(|it| Self::dotted(it))
+                });
                 (package.unwrap_or_else(|| Self::named("*")), rest)
             }
             [Name(package), rest @ ..] if facts.semantics().versioned_import_paths => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use roadsign_facts::config::Setting;
 use roadsign_model::ConfigSyntax;
 use rustc_hash::FxHashMap;
 
@@ -63,6 +64,12 @@ impl Settings {
             let files = settings.files.entry(paths::folder(path).to_owned()).or_default();
             files.push(filled(variables(document, &[])));
         }
+        let is_dotnets = |path: &str| paths::name(path).starts_with("appsettings");
+        for (path, document) in configs.of(ConfigSyntax::Json).filter(|it| is_dotnets(it.0)) {
+            let mut sections = Variables::new();
+            add_sections(document, "", &mut sections);
+            settings.files.entry(paths::folder(path).to_owned()).or_default().push(sections);
+        }
         settings
     }
 
@@ -78,6 +85,18 @@ impl Settings {
     /// Every variable of the `.env` files in `folder`.
     pub(crate) fn in_folder(&self, folder: &str) -> impl Iterator<Item = &(String, String)> {
         self.files.get(folder).into_iter().flatten().flatten()
+    }
+}
+
+/// Adds each value of .NET's settings under the name of the variable that would override it.
+fn add_sections(setting: &Setting, above: &str, all: &mut Variables) {
+    all.extend(setting.as_str().map(|value| (above.to_owned(), value.to_owned())));
+    for (key, inner) in setting.entries() {
+        add_sections(
+            inner,
+            &if above.is_empty() { key.clone() } else { format!("{above}__{key}") },
+            all,
+        );
     }
 }
 
@@ -101,7 +120,8 @@ impl Topology {
         if let Some(value) = self.settings.stated.get(name) {
             return Some(value.clone());
         }
-        let values = self.env_values(file, name);
+        // .NET's key `A:B` is the variable `A__B`.
+        let values = self.env_values(file, &name.replace(':', "__"));
         let known = || values.iter().filter(|value| value.contains(|letter| letter != HOLE));
         let inside = known().find(|value| !self.hosts.is_outside(value));
         inside.or(known().next()).or(values.iter().find(|value| value.is_empty())).cloned()

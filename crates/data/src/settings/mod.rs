@@ -116,7 +116,9 @@ fn read_at(source: &mut Source<'_, '_>, file: FileId, id: ExprId) -> Option<Read
 /// If an expression is an object of settings, whether it fails for one that it lacks.
 fn is_settings_object(source: &mut Source<'_, '_>, file: FileId, object: ExprId) -> Option<bool> {
     let (facts, rules) = (source.ev.shape(file), source.rules);
-    facts.last_name(object).filter(|&it| rules.may_read_a_setting(facts.key(it)))?;
+    let is_named =
+        |it| rules.may_read_a_setting(facts.key(it)) || rules.settings.holders.has(facts.text(it));
+    facts.last_name(object).filter(|&it| is_named(it))?;
     let value = source.ev.evaluate(file, object).value;
     let path = source.ev.external_name(value)?;
     let is_required = rules.settings.required_objects.has(&path);

@@ -11,6 +11,7 @@ use super::models::Model;
 use super::relations::accessor;
 use crate::notes::{Access, Declared, Subject, Verb};
 use crate::rules::Orm;
+use crate::settings::is_variable_name;
 use crate::source::{Source, first_argument};
 
 pub(super) fn note(source: &mut Source<'_, '_>) {
@@ -227,6 +228,13 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn given_to(&mut self, call: ExprId, orm: &'static Orm, is_sure: bool) -> Option<Subject> {
         let facts = self.source.facts;
         let argument = first_argument(facts, call)?;
+        if orm.named_constants {
+            let value = self.value(argument);
+            let name = self.source.ev.simple_name(value).filter(|it| is_variable_name(it));
+            if let Some(name) = name {
+                return Some(Subject::Table(name.to_lowercase()));
+            }
+        }
         // `Pot.id` and `Pot.class` stand for `Pot`.
         let owner = Some(facts.expr(argument)).filter(|it| matches!(it, Expr::Member(..)));
         let owner = owner.map(|it| it.operands().0[0]);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Offer};
 use roadsign_link::{DeclRef, FileId, Space, Value};
 
 use super::relations;
@@ -81,12 +81,37 @@ impl<'a> Source<'_, 'a> {
         let table = match self.stated_name(class, orm) {
             _ if is_abstract => return None,
             Some(stated) => stated,
-            None if is_proxy => {
-                self.ev.bases(class).into_iter().find_map(|it| self.model_of(it))?.table.clone()
+            None if orm.subclasses_share
+                && let Some(base) = self.model_among_bases(class) =>
+            {
+                base.table.clone()
             }
+            None if is_proxy => self.model_among_bases(class)?.table.clone(),
             None => orm.default_name.apply(name, self.path(class.file))?,
         };
         Some(Rc::new(Model { orm, name: name.to_owned(), table }))
+    }
+
+    fn model_among_bases(&mut self, class: DeclRef) -> Option<Rc<Model>> {
+        self.ev.bases(class).into_iter().find_map(|it| self.model_of(it))
+    }
+
+    /// The name that a context gives to the table of `class`: its own for it, or else its property's.
+    fn offered_name(&mut self, class: DeclRef) -> Option<String> {
+        let name = self.ev.shape(class.file).name(class.decl);
+        let is_it = |this: &mut Self, (file, ty): (FileId, ExprId)| {
+            let held = this.ev.annotation(file, ty);
+            matches!(this.ev.type_arguments(held)[..], [Value::Instance(it, _)] if it == class)
+        };
+        let set = self.ev.offered_near(class.file, Offer::Model, name);
+        if set.is_some_and(|it| !is_it(self, it)) {
+            return None;
+        }
+        let stated = self.ev.offered_near(class.file, Offer::Table, name);
+        stated.and_then(|(file, expr)| self.string(file, expr)).or_else(|| {
+            let (facts, ty) = (self.ev.shape(set?.0), set?.1);
+            Some(facts.name(facts.owner(ty)).to_owned())
+        })
     }
 
     fn is_marked(&mut self, class: DeclRef, orm: &'static Orm) -> bool {
@@ -109,6 +134,7 @@ impl<'a> Source<'_, 'a> {
         });
         is_decorated
             || is_tagged
+            || orm.offered && self.offered_name(class).is_some()
             || !orm.bases.is_empty()
                 && self.ev.ancestors(class).into_iter().any(|base| {
                     self.ev.simple_name(base).is_some_and(|name| orm.bases.has(name))
@@ -130,7 +156,16 @@ impl<'a> Source<'_, 'a> {
         });
         let mut places: Vec<_> = arguments.map(|expr| (class.file, expr)).collect();
         places.extend(orm.named_by.iter().filter_map(|path| self.member_value(class, path)));
-        let name = places.into_iter().find_map(|(file, expr)| self.string(file, expr))?;
+        if orm.named_by_its_base {
+            let is_chained =
+                |&it: &ExprId| matches!(facts.expr(facts.expr(it).operands().0[0]), Expr::Super(_));
+            let call = facts
+                .exprs_in(class.decl)
+                .find(|it| matches!(facts.expr(*it), Expr::Call(..)) && is_chained(it));
+            places.extend(call.and_then(|it| first_argument(facts, it)).map(|it| (class.file, it)));
+        }
+        let name = places.into_iter().find_map(|(file, expr)| self.string(file, expr));
+        let name = name.or_else(|| orm.offered.then(|| self.offered_name(class))?)?;
         Some(name.trim_matches(['"', '`']).to_owned())
     }
 
@@ -148,8 +183,7 @@ impl<'a> Source<'_, 'a> {
         })?;
         self.ev.enter(member);
         let (facts, value) = (self.ev.shape(member.file), self.ev.decl(member).value);
-        let is_false =
-            matches!(facts.expr(value), Expr::Literal(_, it) if facts.text(it) == "False");
+        let is_false = matches!(facts.expr(value), Expr::Literal(_, it) if facts.text(it).eq_ignore_ascii_case("false"));
         (!is_false).then_some((member.file, value))
     }
 

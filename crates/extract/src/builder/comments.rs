@@ -57,6 +57,12 @@ impl<'s> Builder<'s> {
         doc
     }
 
+    /// The comment that nothing but white space parts from `span`.
+    pub fn comment_before(&self, span: &Span) -> Option<&'s Span> {
+        let before = self.comments.partition_point(|comment| comment.start < span.start);
+        self.comments[..before].last().filter(|it| self.between(it, span).trim_start().is_empty())
+    }
+
     /// The comments before `offset`, each with its text.
     pub fn comments_before(&self, offset: u32) -> impl Iterator<Item = (&'s Span, &'s str)> {
         let comments = self.comments.iter().take_while(move |comment| comment.start < offset);

@@ -136,6 +136,7 @@ impl Builder<'_> {
             body_unit: 0,
             extends: List::EMPTY,
             implements: List::EMPTY,
+            namespace: Text::EMPTY,
         };
         self.identities.push(self.facts.key(decl.name));
         self.decl_mut(id).detail = self.facts.symbols.len() as u32;
@@ -261,6 +262,18 @@ impl Builder<'_> {
         let outer = self.scope;
         self.add_scope(ScopeKind::Block, self.facts.scope(outer).owner);
         outer
+    }
+
+    /// A scope for the name of an attribute alone.
+    pub fn mark_scope(&mut self) -> ScopeId {
+        let outer = self.scope;
+        self.add_scope(ScopeKind::Mark, self.facts.scope(outer).owner);
+        std::mem::replace(&mut self.scope, outer)
+    }
+
+    /// The scope of the innermost type around the walk.
+    pub fn type_scope(&self) -> Option<ScopeId> {
+        self.facts.scopes_from(self.scope).find(|&it| self.facts.scope(it).kind == ScopeKind::Type)
     }
 
     /// Notes that the open declaration's signature ends on `line`.

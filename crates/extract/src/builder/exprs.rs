@@ -60,6 +60,17 @@ impl Builder<'_> {
         self.add(Expr::Member(object, name.text), name.line)
     }
 
+    /// A name that the source implies and does not spell.
+    pub fn implied(&mut self, name: &str, line: u32) -> Label {
+        Label { text: self.intern(name), line }
+    }
+
+    /// The member `name` of `object`, which the source implies and does not spell.
+    pub fn implied_member(&mut self, object: ExprId, name: &str, line: u32) -> ExprId {
+        let name = self.implied(name, line);
+        self.select(object, name)
+    }
+
     /// The name and members of a path such as `a.b.C`.
     pub fn dotted(&mut self, span: &Span) -> ExprId {
         self.text(span).splitn(MOST_DOTS, '.').fold(ExprId::NONE, |object, part| {

@@ -56,6 +56,15 @@ impl Builder<'_> {
         self.reassign_from(self.scope, name, value);
     }
 
+    /// Assigns to the variable `name` of the current scope, which that declares if it is the first.
+    pub fn assign_or_declare(&mut self, name: Text, ty: ExprId, value: ExprId) {
+        if self.first_bound(self.scope, name).is_some() {
+            self.add_assignment(name, ty, value, Target::Variable(self.scope));
+        } else {
+            self.local(name, ty, value);
+        }
+    }
+
     /// Assigns to the variable `name` as `scope` sees it.
     pub fn reassign_from(&mut self, scope: ScopeId, name: Text, value: ExprId) {
         self.add_assignment(name, ExprId::NONE, value, Target::Variable(scope));

@@ -5,6 +5,7 @@ mod decls;
 mod exprs;
 mod finish;
 mod flow;
+mod namespaces;
 mod outline;
 mod strings;
 mod written;
@@ -17,6 +18,7 @@ use roadsign_model::Language;
 use roadsign_model::mentions::{WordKey, Written};
 use rustc_hash::FxHashMap;
 
+pub(crate) use namespaces::qualified;
 pub(crate) use strings::Quoting;
 
 use crate::syntax::Span;

@@ -46,7 +46,8 @@ pub(super) fn gradle(text: &str) -> Setting {
     map(1, entries)
 }
 
-/// `Sdk` and `OutputType` are scalars. A project that is not well-formed still marks its folder.
+/// `Sdk` and `OutputType` are scalars; `ProjectReference` and `Using` list what they include.
+/// A project that is not well-formed still marks its folder.
 pub(super) fn dotnet(text: &str) -> Setting {
     let Ok(document) = roxmltree::Document::parse(text) else { return map(1, Vec::new()) };
     let output = document.descendants().find(|it| it.has_tag_name("OutputType"));
@@ -56,5 +57,10 @@ pub(super) fn dotnet(text: &str) -> Setting {
     ];
     let entry =
         |(key, value): (&str, Option<&str>)| Some((key.to_owned(), scalar(1, value?.trim())));
-    map(1, values.into_iter().filter_map(entry).collect())
+    let included = ["ProjectReference", "Using"].map(|tag| {
+        let all = document.descendants().filter(|it| it.has_tag_name(tag));
+        let all = all.filter_map(|it| Some(scalar(1, it.attribute("Include")?.replace('\\', "/"))));
+        (tag.to_owned(), list(1, all.collect()))
+    });
+    map(1, values.into_iter().filter_map(entry).chain(included).collect())
 }

@@ -114,9 +114,7 @@ impl Lowering<'_, Java> {
         let value = self.stored(node, target, right);
         self.assign_to(target, value);
         if left.is(Kind::Access) && left.first().is(Kind::This) {
-            let is_type = |&scope: &_| self.facts.scope(scope).kind == ScopeKind::Type;
-            let class = self.facts.scopes_from(self.scope).find(is_type);
-            let name = self.label(&left.last());
+            let (class, name) = (self.type_scope(), self.label(&left.last()));
             class.inspect(|&class| self.assign_field(class, name, ExprId::NONE, value, &node));
         }
         value

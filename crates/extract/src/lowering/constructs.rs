@@ -1,9 +1,10 @@
 //! The constructs that all languages spell alike.
 
-use roadsign_facts::{Expr, ExprId, List, Operator, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, List, Operator, ScopeKind, Unary};
 
 use super::{FrontEnd, Lowering};
-use crate::syntax::{Field, Node, Tokens};
+use crate::builder::{Label, Quoting};
+use crate::syntax::{Field, Node, Span, Tokens};
 
 impl<L: FrontEnd> Lowering<'_, L> {
     /// An array, tuple or the like of the node's children.
@@ -144,6 +145,43 @@ impl<L: FrontEnd> Lowering<'_, L> {
         self.sequence(bounds);
         let part = self.add_over(Expr::Unknown, whole);
         self.group_of(&[whole, part], Expr::Choice)
+    }
+
+    /// The string `content`, in which each of `holes` stands for the value of a node.
+    pub fn interpolated<'t>(
+        &mut self,
+        content: &Span,
+        holes: impl Iterator<Item = (Span, Node<'t, L::Kind>)>,
+        quoting: Quoting,
+    ) -> ExprId {
+        let mut holes = holes.peekable();
+        if holes.peek().is_none() {
+            let text = self.text(content);
+            return self.string(text, quoting, content.line);
+        }
+        let (start, mut done) = (self.start_list(), content.start);
+        for (hole, node) in holes {
+            let before = self.slice(done, hole.start);
+            self.push_text(before, quoting, content.line);
+            let value = self.lower(node);
+            self.push(value);
+            done = hole.end;
+        }
+        let rest = self.slice(done, content.end);
+        self.push_text(rest, quoting, content.line);
+        let parts = self.end_list(start);
+        self.add(Expr::Template(parts), content.line)
+    }
+
+    /// Opens a lambda that sees the `this` around it, and enters its scope.
+    pub fn open_lambda(&mut self, flags: Flags, whole: &Span) {
+        self.open(DeclKind::Function, flags | Flags::ARROW, Label::none(whole), whole);
+        self.enter(ScopeKind::Function);
+    }
+
+    /// Whether one of the children of `node` that are of `kind` is written `word`.
+    pub fn has_word(&self, node: Node<'_, L::Kind>, kind: L::Kind, word: &str) -> bool {
+        node.each(kind).any(|each| self.text(&each) == word)
     }
 
     /// Lowers code that runs only if `condition` comes out `outcome`.

@@ -38,6 +38,14 @@ pub(crate) trait FrontEnd: Default {
     /// What `keyword` declares where it stands before a name in code that could not be parsed.
     fn declared_by(keyword: &str) -> Option<DeclKind>;
 
+    /// Lets other files find the open declaration, which was recovered at the top level.
+    fn provide_recovered(this: &mut Lowering<'_, Self>) {
+        if !this.facts.header.package.is_empty() {
+            let name = this.current().name;
+            this.provide(name);
+        }
+    }
+
     /// Records what frameworks reach by name in a file that has been lowered.
     fn add_offers(_builder: &mut Builder<'_>) {}
 

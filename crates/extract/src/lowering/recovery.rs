@@ -46,8 +46,8 @@ impl<L: FrontEnd> Lowering<'_, L> {
         let flags = if is_exported { Flags::EXPORTED } else { Flags::empty() };
         let label = self.label(name);
         self.define(if is_method { DeclKind::Method } else { kind }, flags, label, whole);
-        if self.scope_kind() == ScopeKind::Module && !self.facts.header.package.is_empty() {
-            self.provide(label.text);
+        if self.scope_kind() == ScopeKind::Module {
+            L::provide_recovered(self);
         }
         self.enter(if kind == DeclKind::Function { ScopeKind::Function } else { ScopeKind::Type });
     }

@@ -95,7 +95,7 @@ impl Lowering<'_, Python> {
             _ if !target.is(Kind::Identifier) || self.text(&target) == "_" => return false,
             ScopeKind::Module => DeclKind::Variable,
             ScopeKind::Type => DeclKind::Field,
-            ScopeKind::Function | ScopeKind::Block => return false,
+            ScopeKind::Function | ScopeKind::Block | ScopeKind::Mark => return false,
         };
         let name = self.label(&target);
         let first = self.first_bound(self.scope, name.text).map(|first| self.facts.decl(first));

@@ -13,6 +13,9 @@ pub(crate) trait NodeKind: Copy + Eq + Send + Sync + 'static {
 
     /// What becomes of the grammar's named node `name`.
     fn role(name: &str) -> Role<Self>;
+
+    /// The kind of leaf that a keyword is kept as, where the grammar gives an operand no name.
+    fn keyword(name: &str) -> Option<Self>;
 }
 
 /// What becomes of a node when the tree is copied.
@@ -32,9 +35,10 @@ macro_rules! kinds {
         dropped { $($dropped:literal),* $(,)? }
         leaves { $($leaf:ident = $($leaf_name:literal)|+,)* }
         inner { $($inner:ident = $($inner_name:literal)|+,)* }
+        $(keywords { $($keyword:ident = $keyword_name:literal,)* })?
     ) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum Kind { Absent, Error, Other, $($leaf,)* $($inner,)* }
+        pub(crate) enum Kind { Absent, Error, Other, $($leaf,)* $($inner,)* $($($keyword,)*)? }
 
         impl $crate::syntax::NodeKind for Kind {
             const ABSENT: Self = Self::Absent;
@@ -50,6 +54,11 @@ macro_rules! kinds {
                     $($($inner_name)|+ => Role::Inner(Self::$inner),)*
                     _ => Role::Inner(Self::Other),
                 }
+            }
+
+            fn keyword(name: &str) -> Option<Self> {
+                let all: &[(&str, Self)] = &[$($(($keyword_name, Self::$keyword),)*)?];
+                all.iter().find(|(word, _)| *word == name).map(|&(_, kind)| kind)
             }
         }
     };
@@ -77,11 +86,13 @@ fields! {
     Alias = "alias",
     Alternative = "alternative",
     Arguments = "arguments" | "superclasses",
+    Block = "block",
     Body = "body" | "consequence" | "definition" | "declaration",
     Bounds = "bounds" | "constraint",
     Condition = "condition" | "guard",
+    Default = "default_value",
     Dimensions = "dimensions",
-    Function = "function" | "constructor" | "macro",
+    Function = "function" | "constructor" | "macro" | "method",
     Index = "index" | "subscript",
     Initializer = "initializer" | "init",
     Key = "key",
@@ -92,7 +103,7 @@ fields! {
     Path = "path" | "source" | "module_name",
     Pattern = "pattern",
     Receiver = "receiver",
-    Result = "return_type" | "result",
+    Result = "return_type" | "result" | "returns",
     Right = "right",
     Trait = "trait",
     Type = "type" | "element",
@@ -112,7 +123,9 @@ impl<K: NodeKind> Grammar<K> {
     pub fn new(language: impl Into<Language>) -> Self {
         let language: Language = language.into();
         let role = |id| match language.node_kind_for_id(id).unwrap_or_default() {
-            name if !language.node_kind_is_named(id) => Role::Token(Tokens::named(name)),
+            name if !language.node_kind_is_named(id) => {
+                K::keyword(name).map_or(Role::Token(Tokens::named(name)), Role::Leaf)
+            }
             name if name.ends_with("comment") => Role::Comment,
             name => K::role(name),
         };

@@ -28,6 +28,15 @@ impl Span {
         }
     }
 
+    /// Without so many bytes at its start and at its end.
+    pub fn inside(&self, before: usize, after: usize) -> Self {
+        Self {
+            start: self.start + before as u32,
+            end: self.end.saturating_sub(after as u32),
+            ..*self
+        }
+    }
+
     /// From the start of this to the end of `last`.
     pub fn to(&self, last: &Self) -> Self {
         Self { end: last.end, end_line: last.end_line, ..*self }

@@ -13,6 +13,7 @@ pub(super) const JAVA: Semantics = Semantics {
     class_body_is_a_scope: false,
     implicit_this: true,
     functions_bind_this: false,
+    implicit_receivers: false,
     self_names_the_type: false,
 
     prelude: &["java", "lang"],
@@ -27,6 +28,7 @@ pub(super) const JAVA: Semantics = Semantics {
     async_result: None,
     index: Index::Item,
     bases_declare_type_parameters: false,
+    types_overload: false,
     interfaces: Interfaces::Listed,
 
     member_order: MemberOrder::ClassesFirst,
@@ -38,6 +40,11 @@ pub(super) const JAVA: Semantics = Semantics {
 
     functions_are_expressions: false,
     overloads_by_parameters: true,
+    infers_results: false,
+    calls_values: false,
+    methods_are_values: false,
+    has_extensions: false,
+    trailing_lambdas: false,
     counts_arguments: true,
     keyword_arguments: false,
     variadic_type_is_the_list: false,
@@ -48,6 +55,7 @@ pub(super) const JAVA: Semantics = Semantics {
 
     literals: Literals::Absent,
     elides_literal_types: false,
+    has_object_initialisers: false,
     loops_over_map_values: false,
     wraps_results: false,
 

@@ -1,8 +1,12 @@
 //! Each language's [`Semantics`].
 
+mod csharp;
 mod go;
 mod java;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod script;
 
@@ -10,17 +14,24 @@ use roadsign_model::Language;
 
 use crate::Semantics;
 
+/// In the order of [`Language::ALL`].
+const ALL: [&Semantics; Language::ALL.len()] = [
+    &python::PYTHON,
+    &script::TYPESCRIPT,
+    &script::JAVASCRIPT,
+    &java::JAVA,
+    &go::GO,
+    &rust::RUST,
+    &csharp::CSHARP,
+    &kotlin::KOTLIN,
+    &php::PHP,
+    &ruby::RUBY,
+];
+
 impl Semantics {
     /// The semantics of `language`.
     #[inline]
     pub const fn of(language: Language) -> &'static Self {
-        match language {
-            Language::Python => &python::PYTHON,
-            Language::TypeScript => &script::TYPESCRIPT,
-            Language::JavaScript => &script::JAVASCRIPT,
-            Language::Java => &java::JAVA,
-            Language::Go => &go::GO,
-            Language::Rust => &rust::RUST,
-        }
+        ALL[language as usize]
     }
 }

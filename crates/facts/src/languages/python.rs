@@ -13,6 +13,7 @@ pub(super) const PYTHON: Semantics = Semantics {
     class_body_is_a_scope: true,
     implicit_this: false,
     functions_bind_this: false,
+    implicit_receivers: false,
     self_names_the_type: false,
 
     prelude: &["builtins"],
@@ -27,6 +28,7 @@ pub(super) const PYTHON: Semantics = Semantics {
     async_result: None,
     index: Index::TypeArguments,
     bases_declare_type_parameters: true,
+    types_overload: false,
     interfaces: Interfaces::Inherited,
 
     member_order: MemberOrder::C3,
@@ -38,6 +40,11 @@ pub(super) const PYTHON: Semantics = Semantics {
 
     functions_are_expressions: false,
     overloads_by_parameters: false,
+    infers_results: true,
+    calls_values: false,
+    methods_are_values: false,
+    has_extensions: false,
+    trailing_lambdas: false,
     counts_arguments: true,
     keyword_arguments: true,
     variadic_type_is_the_list: false,
@@ -48,6 +55,7 @@ pub(super) const PYTHON: Semantics = Semantics {
 
     literals: Literals::Dictionaries,
     elides_literal_types: false,
+    has_object_initialisers: false,
     loops_over_map_values: false,
     wraps_results: false,
 

@@ -13,6 +13,7 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
     class_body_is_a_scope: false,
     implicit_this: false,
     functions_bind_this: true,
+    implicit_receivers: false,
     self_names_the_type: false,
 
     prelude: &["global"],
@@ -27,6 +28,7 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
     async_result: Some("Promise"),
     index: Index::Member,
     bases_declare_type_parameters: false,
+    types_overload: false,
     interfaces: Interfaces::ListedOrByShape,
 
     member_order: MemberOrder::ClassesFirst,
@@ -38,6 +40,11 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
 
     functions_are_expressions: true,
     overloads_by_parameters: false,
+    infers_results: true,
+    calls_values: false,
+    methods_are_values: false,
+    has_extensions: false,
+    trailing_lambdas: false,
     counts_arguments: false,
     keyword_arguments: false,
     variadic_type_is_the_list: true,
@@ -48,6 +55,7 @@ pub(super) const TYPESCRIPT: Semantics = Semantics {
 
     literals: Literals::Objects,
     elides_literal_types: false,
+    has_object_initialisers: false,
     loops_over_map_values: false,
     wraps_results: false,
 

@@ -172,9 +172,7 @@ impl Update<'_> {
                     Ok(facts) => facts,
                     Err(refusal) => return Ok(Err(refusal)),
                 };
-                // A template stays text, whichever language's values it reads.
-                let is_template = matches!(dialect, Dialect::Html | Dialect::Template);
-                record.language = (!is_template).then_some(facts.language);
+                record.language = (!dialect.is_template()).then_some(facts.language);
                 record.generated |= facts.generated;
                 findings.parsed = Some(Parsed::Source(facts.language, facts.header.clone()));
                 findings.facts = Some(Box::new(facts));

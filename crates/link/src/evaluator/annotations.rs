@@ -119,7 +119,8 @@ impl<'a> Evaluator<'a> {
         {
             return self.this(file, scope);
         }
-        let arguments = self.annotations(file, arguments);
+        let (meaning, arguments) =
+            (self.with_arity(meaning, arguments.len()), self.annotations(file, arguments));
         self.instantiated(file, meaning, &arguments)
     }
 

@@ -1,8 +1,8 @@
 //! Which function a call runs, and what it gives.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, ScopeId, Unary};
 
-use super::{Evaluator, Meaning, Space};
+use super::{Evaluator, Meaning, Space, WRONG};
 use crate::value::{Few, Step, Values};
 use crate::{DeclRef, FileId, Value};
 
@@ -53,10 +53,61 @@ impl<'a> Evaluator<'a> {
     }
 
     fn find_callee(&mut self, file: FileId, call: ExprId) -> Callee {
-        let facts = self.shape(file);
-        let (callee, arguments) = self.call_parts(file, call);
-        let meaning = match (facts.expr(call), facts.expr(callee)) {
+        let (facts, (head, arguments)) = (self.shape(file), self.call_parts(file, call));
+        let meaning = self.called(file, call);
+        let stated = if let Expr::Generic(_, types) = facts.expr(head) {
+            facts.list(types).len()
+        } else {
+            0
+        };
+        let outer = std::mem::replace(&mut self.stated_types, stated);
+        let mut callee =
+            meaning.map_or_else(Callee::default, |it| self.settle(file, it, arguments));
+        if facts.semantics().has_extensions && matches!(facts.expr(call), Expr::Call(..)) {
+            let other = self.extension_call(file, call, callee);
+            callee = other.or_else(|| self.past_a_member(file, call, callee)).unwrap_or(callee);
+        }
+        self.stated_types = outer;
+        callee
+    }
+
+    /// The top-level function that a bare name calls, where the member of that name does not fit.
+    fn past_a_member(&mut self, file: FileId, call: ExprId, member: Callee) -> Option<Callee> {
+        let (facts, (head, arguments)) = (self.shape(file), self.call_parts(file, call));
+        let (Expr::Name(text, _), Value::Function(..)) = (facts.expr(head), member.function) else {
+            return None;
+        };
+        (facts.semantics().implicit_receivers
+            && self.call_cost(file, member.function, arguments) >= WRONG)
+            .then_some(())?;
+        let name = self.name(file, text);
+        let outer = self.lookup(file, ScopeId::MODULE, name, head, Space::Call)?;
+        let outer = self.resolver(file).choose(self, file, outer, call)?;
+        let callee = self.settle(file, outer, arguments);
+        // A member with the wrong number of parameters is not meant, whatever else may be.
+        let is_impossible = self.call_cost(file, member.function, arguments) >= WRONG * 100;
+        let fits = match callee.function {
+            Value::Function(..) => self.call_cost(file, callee.function, arguments) < WRONG,
+            _ => is_impossible,
+        };
+        fits.then_some(callee)
+    }
+
+    /// What the callee's expression is.
+    fn called(&mut self, file: FileId, call: ExprId) -> Option<Meaning> {
+        let (facts, (callee, _)) = (self.shape(file), self.call_parts(file, call));
+        match (facts.expr(call), facts.expr(callee)) {
             (_, Expr::This(_) | Expr::Super(_)) => self.chained_constructor(file, callee),
+            (_, Expr::Unary(Unary::Expected, _)) => {
+                let expected = self.expected(file, call);
+                Some(match self.awaited(file, expected) {
+                    Value::Instance(class, _) => self.meaning_of(class, Space::Type),
+                    Value::External(path, _) => {
+                        Value::External(self.arena.node(path).parent?, Values::EMPTY).into()
+                    }
+                    _ => return None,
+                })
+            }
             _ if self.callee_space(file, call) == Space::Type => {
                 self.denote(file, callee, Space::Type)
             }
@@ -67,8 +118,7 @@ impl<'a> Evaluator<'a> {
             _ => self
                 .denote(file, callee, Space::Call)
                 .and_then(|meaning| self.resolver(file).choose(self, file, meaning, call)),
-        };
-        meaning.map_or_else(Callee::default, |meaning| self.settle(file, meaning, arguments))
+        }
     }
 
     /// What `new` runs of a value that is no class, but whose type says how it is constructed.
@@ -81,7 +131,7 @@ impl<'a> Evaluator<'a> {
     /// The type whose constructor `this(...)` or `super(...)` runs.
     fn chained_constructor(&mut self, file: FileId, callee: ExprId) -> Option<Meaning> {
         let class = match self.evaluate(file, callee).value {
-            Value::Parameter(class) => class,
+            Value::Parameter(class) | Value::Type(class) => class,
             Value::Super(class) => match self.bases(class).first() {
                 Some(&Value::Instance(base, _)) if self.decl(base).kind != DeclKind::Interface => {
                     base
@@ -184,13 +234,18 @@ impl<'a> Evaluator<'a> {
 
     /// The constructors in a type's own body.
     pub fn constructors(&mut self, class: DeclRef) -> super::Decls {
-        self.members_of_kind(class, DeclKind::Constructor)
+        let parts = [class].into_iter().chain(self.other_parts(class));
+        parts.flat_map(|part| self.members_of_kind(part, DeclKind::Constructor)).collect()
     }
 
     pub(super) fn call_result(&mut self, file: FileId, call: ExprId) -> Meaning {
         let callee = self.callee(file, call);
         let Some(meaning) = callee.meaning else { return Meaning::default() };
         let (head, arguments) = self.call_parts(file, call);
+        if self.is_typed_by_its_place(file, call) {
+            let expected = self.expected(file, call);
+            return self.awaited(file, expected).into();
+        }
         if let Some(result) = self.resolver(file).special_result(self, file, meaning, arguments) {
             return result.into();
         }
@@ -216,6 +271,13 @@ impl<'a> Evaluator<'a> {
         self.replace(result, &bindings, 0).into()
     }
 
+    /// Whether `expr` is `out var x` or `new()`, which cannot be asked for its type before its call is settled.
+    pub(super) fn is_typed_by_its_place(&mut self, file: FileId, expr: ExprId) -> bool {
+        let facts = self.shape(file);
+        let inner = if let Expr::New(ty, _) = facts.expr(expr) { ty } else { expr };
+        matches!(facts.expr(inner), Expr::Unary(Unary::Expected, _))
+    }
+
     /// An instance whose type arguments are still to be inferred.
     fn unbound_instance(&mut self, class: DeclRef) -> Value {
         let parameters: Few =
@@ -239,11 +301,13 @@ impl<'a> Evaluator<'a> {
             return self.evaluate(file, wrapped);
         }
         let is_new = matches!(facts.expr(call), Expr::New(..));
-        if is_new && let Expr::Generic(..) = facts.expr(head) {
-            return self.annotation(file, head).into();
-        }
         let is_type = facts.semantics().capitalised_calls_construct
             && node.name.text.starts_with(char::is_uppercase);
+        if (is_new || is_type)
+            && let Expr::Generic(..) = facts.expr(head)
+        {
+            return self.annotation(file, head).into();
+        }
         let step = if node.step == Step::Name && (is_new || is_type) {
             Step::Instance
         } else {
@@ -262,14 +326,14 @@ impl<'a> Evaluator<'a> {
         lambdas_before: usize,
         bindings: &mut Few,
     ) {
-        let facts = self.shape(file);
+        let (facts, arguments) = (self.shape(file), self.without_receiver(function, arguments));
         let is_lambda = |argument| matches!(facts.expr(argument), Expr::Decl(_));
         let places = arguments.iter().copied().enumerate().take(MOST_INFERRED_FROM);
         let plain = places.clone().filter(|&(at, each)| !is_lambda(each) && at != lambdas_before);
         let lambdas = places.filter(|&(at, each)| is_lambda(each) && at < lambdas_before);
         for (at, argument) in plain.chain(lambdas) {
-            let pattern = self.parameter_type(function, at);
-            if !matches!(facts.expr(argument), Expr::Named(..)) && self.is_open(pattern) {
+            let pattern = self.wanted_for(file, function, arguments, at);
+            if !self.is_typed_by_its_place(file, argument) && self.is_open(pattern) {
                 let key =
                     matches!(pattern, Value::Parameter(_)).then(|| self.key_of(file, argument));
                 let actual = key.flatten().unwrap_or_else(|| self.evaluate(file, argument).value);

@@ -37,11 +37,25 @@ pub struct Positions {
     attached: FxHashMap<(Holder, NameKey), ExprId>,
 }
 
+/// For each expression, whether it is a member or an item that is assigned to as its object is made.
+fn initialised_members(facts: &FileFacts) -> Vec<bool> {
+    let mut all = Vec::new();
+    for &expr in facts.exprs.iter().filter(|_| facts.semantics().has_object_initialisers) {
+        if let Expr::Assign(target, _) = expr
+            && matches!(facts.expr(facts.expr(target).operands().0[0]), Expr::New(..))
+        {
+            all.resize(facts.exprs.len(), false);
+            all[target.0 as usize] = true;
+        }
+    }
+    all
+}
+
 impl Positions {
     fn of(facts: &FileFacts) -> Self {
         let mut parents = vec![Parent::Nothing; facts.exprs.len()];
         let (mut written, mut attached) = (FxHashMap::default(), FxHashMap::default());
-
+        let initialised = initialised_members(facts);
         let mut adopt = |children: &[ExprId], parent| {
             for child in children {
                 let place = &mut parents[child.0 as usize];
@@ -52,6 +66,10 @@ impl Positions {
         };
         for (id, expr) in facts.all_exprs() {
             let (operands, list) = expr.operands();
+            // An initialiser's entries are no parents of the object that they fill.
+            if initialised.get(id.0 as usize).is_some_and(|&it| it) {
+                continue;
+            }
             adopt(&operands, Parent::Expr(id));
             adopt(facts.list(list), Parent::Expr(id));
             match expr {
@@ -125,7 +143,7 @@ impl Evaluator<'_> {
     }
 
     /// The function type that is expected where `function` is written.
-    fn expected_function(&mut self, function: DeclRef) -> Value {
+    pub(super) fn expected_function(&mut self, function: DeclRef) -> Value {
         let (facts, decl) = (self.shape(function.file), self.decl(function));
         if !facts.semantics().functions_are_expressions && !facts.text(decl.name).is_empty() {
             return Value::Unknown;
@@ -189,7 +207,9 @@ impl Evaluator<'_> {
         let facts = self.shape(file);
         match facts.expr(parent) {
             Expr::Call(..) | Expr::New(..) => self.expected_argument(file, parent, expr),
-            Expr::Choice(_) | Expr::Binary(Operator::Or, ..) => self.expected(file, parent),
+            Expr::Choice(_) | Expr::Binary(Operator::Or | Operator::Default, ..) => {
+                self.expected(file, parent)
+            }
             Expr::Cast(_, ty) => self.annotation(file, ty),
             Expr::Assign(target, value) if value == expr => self.evaluate(file, target).value,
             Expr::Array(_) | Expr::Object(..) => {
@@ -198,8 +218,12 @@ impl Evaluator<'_> {
             }
             Expr::Named(key, _) => {
                 let object = self.positions(file).parent_expr(parent).unwrap_or_default();
-                if !matches!(facts.expr(object), Expr::Object(..)) {
-                    return Value::Unknown;
+                match facts.expr(object) {
+                    Expr::Call(..) | Expr::New(..) => {
+                        return self.expected_argument(file, object, parent);
+                    }
+                    Expr::Object(..) => {}
+                    _ => return Value::Unknown,
                 }
                 let (container, name) = (self.container_type(file, object), self.name(file, key));
                 match self.find_member(file, container, name, Space::Value) {
@@ -221,17 +245,21 @@ impl Evaluator<'_> {
 
     fn expected_argument(&mut self, file: FileId, call: ExprId, argument: ExprId) -> Value {
         let (head, arguments) = self.call_parts(file, call);
-        let Some(at) = arguments.iter().position(|&each| each == argument) else {
+        if !arguments.contains(&argument) {
+            return Value::Unknown;
+        }
+        let callee = self.callee(file, call);
+        let passed = self.without_receiver(callee.function, arguments);
+        let Some(at) = passed.iter().position(|&each| each == argument) else {
             return Value::Unknown;
         };
-        let callee = self.callee(file, call);
         let value = callee.meaning.unwrap_or_default().value;
         if let Value::External(path, _) = value
             && self.resolver(file).library().wrappers.has(self.arena.node(path).name.key)
         {
             return self.expected(file, call);
         }
-        let wanted = self.parameter_type(callee.function, at);
+        let wanted = self.wanted_for(file, callee.function, passed, at);
         if !self.is_open(wanted) {
             return wanted;
         }

@@ -41,6 +41,14 @@ impl<'a> Evaluator<'a> {
         let actual =
             if let Value::Union(parts) = actual { self.arena.item(parts, 0) } else { actual };
         let (actual, wanted) = (self.bound_of(actual), self.bound_of(wanted));
+        let is_function = |it| matches!(it, Value::Function(..) | Value::Signature(_));
+        if is_function(wanted) && !self.semantics(file).is_dynamic {
+            return match self.type_name(actual) {
+                _ if is_function(actual) => cost::SAME,
+                Some(_) if self.as_function(file, actual) == Value::Unknown => cost::WRONG,
+                _ => cost::UNSURE,
+            };
+        }
         let Some(wanted_name) = self.type_name(wanted).filter(|&name| name != "Object") else {
             return cost::ANYTHING;
         };
@@ -89,7 +97,9 @@ impl<'a> Evaluator<'a> {
         for (distance, each) in (0..).zip(self.line_from(actual)) {
             let name = self.type_name(each).unwrap_or_default();
             let is_same = match (each, wanted) {
-                (Value::Instance(ours, _), Value::Instance(theirs, _)) => ours == theirs,
+                (Value::Instance(ours, _), Value::Instance(theirs, _)) => {
+                    self.is_same_type(ours, theirs) || name.is_empty() && wanted_name.is_empty()
+                }
                 (Value::External(..), Value::External(..)) => name == wanted_name,
                 _ => false,
             };

@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
 
     fn parameter_value(&mut self, at: DeclRef, decl: &'a Decl) -> Value {
         let function = self.container(at);
-        if decl.flags.contains(Flags::RECEIVER) {
+        if decl.flags.contains(Flags::RECEIVER) && !self.semantics(at.file).has_extensions {
             let owner = self.container(function);
             let of_type = decl.flags.contains(Flags::CLASS_METHOD);
             return if of_type { Value::Type(owner) } else { self.self_value(owner) };

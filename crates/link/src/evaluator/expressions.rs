@@ -2,7 +2,9 @@
 
 use roadsign_facts::semantics::ImplicitFields;
 use roadsign_facts::semantics::{Index, Namespaces};
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, List, Literal, Operator, Unary};
+use roadsign_facts::{
+    DeclKind, Expr, ExprId, Flags, List, Literal, NameKey, Operator, Text, Unary,
+};
 
 use super::{Evaluator, Meaning, Space};
 use crate::value::{Few, Name, Step};
@@ -22,6 +24,15 @@ impl<'a> Evaluator<'a> {
 
     /// What an expression means in `space`, or `None` for a name or member that does not exist.
     pub fn denote(&mut self, file: FileId, expr: ExprId, space: Space) -> Option<Meaning> {
+        let (facts, meaning) = (self.shape(file), self.named_by(file, expr, space)?);
+        Some(match facts.expr(expr) {
+            _ if !facts.semantics().types_overload => meaning,
+            Expr::Generic(_, arguments) => self.with_arity(meaning, facts.list(arguments).len()),
+            _ => self.with_arity(meaning, 0),
+        })
+    }
+
+    fn named_by(&mut self, file: FileId, expr: ExprId, space: Space) -> Option<Meaning> {
         match self.shape(file).expr(expr) {
             Expr::Name(text, scope) => {
                 let name = self.name(file, text);
@@ -59,6 +70,9 @@ impl<'a> Evaluator<'a> {
         let value = match facts.expr(expr) {
             Expr::Name(..) | Expr::Member(..) | Expr::Generic(..) => {
                 return self.denote(file, expr, Space::Value).unwrap_or_default();
+            }
+            Expr::MethodRef(function, Text::EMPTY) => {
+                return self.denote(file, function, Space::Call).unwrap_or_default();
             }
             Expr::MethodRef(object, text) => {
                 let (receiver, name) = (self.evaluate(file, object).value, self.name(file, text));
@@ -109,6 +123,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Choice(branches) => self.any_of(file, branches),
             Expr::Binary(operator, left, right) => return self.binary(file, operator, left, right),
+            Expr::Unary(Unary::Expected, _) => self.expected(file, expr),
             Expr::Unary(operator, operand) => self.unary(file, operator, operand),
         };
         value.into()
@@ -147,6 +162,10 @@ impl<'a> Evaluator<'a> {
                 let value = self.arena.union(&[left.value, right.value]);
                 return Meaning { value, origin: left.origin };
             }
+            Operator::Default => match self.evaluate(file, left).value {
+                Value::Unknown | Value::Null => self.evaluate(file, right).value,
+                known => known,
+            },
             Operator::And if is_dynamic => self.evaluate(file, right).value,
             Operator::Or | Operator::And | Operator::Equal | Operator::Compare => {
                 self.literal(file, Literal::Bool)
@@ -202,7 +221,7 @@ impl<'a> Evaluator<'a> {
             Unary::Not => self.literal(file, Literal::Bool),
             Unary::TypeOf => value,
             Unary::Yield => self.builtin(file, "Generator", &[value]),
-            Unary::InstanceOf => Value::Unknown,
+            Unary::InstanceOf | Unary::Expected => Value::Unknown,
         }
     }
 
@@ -222,7 +241,9 @@ impl<'a> Evaluator<'a> {
         names.iter().find_map(|&name| {
             let member = self.find_member(file, value, Name::new(name), Space::Call)?;
             match member.value {
-                Value::Function(..) if name.starts_with("__") => Some(self.result_of(member.value)),
+                Value::Function(..) if name.starts_with("__") || name == "[]" => {
+                    Some(self.result_of(member.value))
+                }
                 found if self.is_guess(found, name) => None,
                 found => Some(found),
             }
@@ -264,6 +285,13 @@ impl<'a> Evaluator<'a> {
                 fields.retain(|&mut it| self.decl(it).flags.contains(Flags::IMPLICIT));
                 let component = fields.get(at).map(|&it| self.meaning_of(it, Space::Value));
                 self.substitute(component.unwrap_or_default().value, bindings)
+            }
+            Value::External(_, held)
+                if self.simple_name(value).is_some_and(|it| {
+                    self.resolver(file).library().tuples.has(NameKey::of(it))
+                }) =>
+            {
+                self.arena.item(held, at)
             }
             // Go's `value, ok := ...` and `value, err := ...` of a library.
             _ if self.semantics(file).several_results => {

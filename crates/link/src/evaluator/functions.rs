@@ -1,9 +1,9 @@
 //! What a function takes and gives.
 
-use roadsign_facts::{DeclKind, ExprId, Flags};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
 
 use super::{Decls, Evaluator, Space};
-use crate::value::{Few, Name};
+use crate::value::{Few, Name, Values};
 use crate::{DeclRef, FileId, Value};
 
 impl Evaluator<'_> {
@@ -102,6 +102,37 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The declared type of the parameter that takes one of a call's arguments, which may name it.
+    pub(crate) fn wanted_for(
+        &mut self,
+        file: FileId,
+        function: Value,
+        arguments: &[ExprId],
+        at: usize,
+    ) -> Value {
+        let facts = self.shape(file);
+        let place = match (arguments.get(at).map(|&it| facts.expr(it)), function) {
+            (Some(Expr::Named(name, _)), Value::Function(declared, _)) => {
+                let mut parameters = self.passed_parameters(declared).into_iter();
+                parameters.position(|it| self.name_of(it).key == facts.key(name))
+            }
+            (Some(Expr::Named(..)), _) => None,
+            (Some(Expr::Decl(_)), _)
+                if facts.semantics().trailing_lambdas && at + 1 == arguments.len() =>
+            {
+                match function {
+                    Value::Function(declared, _) => {
+                        self.passed_parameters(declared).len().checked_sub(1)
+                    }
+                    Value::Signature(parts) => self.arena.slice(parts).len().checked_sub(2),
+                    _ => None,
+                }
+            }
+            _ => Some(at),
+        };
+        place.map_or(Value::Unknown, |place| self.parameter_type(function, place))
+    }
+
     /// The declared type of one argument for `parameter`.
     pub(crate) fn argument_type(&mut self, parameter: DeclRef) -> Value {
         let decl = self.decl(parameter);
@@ -132,7 +163,18 @@ impl Evaluator<'_> {
         let (file, decl) = (function.file, self.decl(function));
         let declared = self.annotation(file, decl.ty);
         let is_lambda = self.name_of(function).text.is_empty();
-        if decl.ty != ExprId::NONE || !(is_lambda || self.semantics(file).is_dynamic) {
+        if let Value::External(path, Values::EMPTY) = declared
+            && self.resolver(file).library().vague.has(self.arena.node(path).name.key)
+        {
+            let body = self.body(function);
+            let made = self.evaluate(file, body).value;
+            return if matches!(made, Value::External(_, held) if !held.is_empty()) {
+                made
+            } else {
+                declared
+            };
+        }
+        if decl.ty != ExprId::NONE || !(is_lambda || self.semantics(file).infers_results) {
             return declared;
         }
         if let Some(stated) = self.resolver(file).stated_apart(self, function) {

@@ -1,7 +1,7 @@
 //! A type's bases, in the order that members are looked for.
 
 use roadsign_facts::semantics::MemberOrder;
-use roadsign_facts::{DeclKind, Expr};
+use roadsign_facts::{DeclKind, Expr, Flags};
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
@@ -50,6 +50,14 @@ impl Evaluator<'_> {
 
     /// The types that `class` names as its bases.
     pub fn bases(&mut self, class: DeclRef) -> Few {
+        let mut bases = self.bases_of_part(class);
+        for part in self.other_parts(class) {
+            bases.extend(self.bases_of_part(part));
+        }
+        bases
+    }
+
+    fn bases_of_part(&mut self, class: DeclRef) -> Few {
         let facts = self.shape(class.file);
         let mut bases = Few::new();
         let named = self.info(class).into_iter().flat_map(|info| [info.extends, info.implements]);
@@ -65,7 +73,7 @@ impl Evaluator<'_> {
         }
         bases.extend(self.resolver(class.file).implied_bases(self, class));
         bases.retain(|base| match *base {
-            Value::Instance(base, _) => base != class,
+            Value::Instance(base, _) => !self.is_same_type(class, base),
             Value::External(..) => true,
             _ => false,
         });
@@ -80,6 +88,17 @@ impl Evaluator<'_> {
             MemberOrder::C3 => {
                 lines.push(bases.to_vec());
                 merge(lines)
+            }
+            MemberOrder::MixinsFirst => {
+                lines.sort_by_cached_key(|line| match line[0] {
+                    Value::Instance(ty, _) => !self.decl(ty).flags.contains(Flags::MIXIN),
+                    _ => true,
+                });
+                let mut order = merge(lines);
+                order.sort_by_cached_key(|&each| {
+                    matches!(each, Value::Instance(ty, _) if self.decl(ty).kind == DeclKind::Interface && !self.decl(ty).flags.contains(Flags::MIXIN))
+                });
+                order
             }
             MemberOrder::ShallowestFirst => [bases.to_vec(), lines.concat()].concat(),
             MemberOrder::ClassesFirst => {

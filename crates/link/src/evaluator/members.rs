@@ -82,9 +82,29 @@ impl<'a> Evaluator<'a> {
             Value::Union(parts) => self.of_each(file, parts, name, space),
             _ => None,
         };
+        let is_open =
+            found.is_none_or(|it| it.origin.is_none() && self.is_guess(it.value, name.text));
+        if is_open && let Some(unlisted) = self.unlisted_member(file, receiver, name, space) {
+            return Some(unlisted);
+        }
         found
             .or_else(|| self.universal_member(file, receiver, name).map(Meaning::from))
             .or_else(|| resolver.last_member(self, file, receiver, name))
+    }
+
+    /// A member that neither a type nor a library table has in `space`.
+    fn unlisted_member(
+        &mut self,
+        file: FileId,
+        receiver: Value,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning> {
+        let other =
+            self.other_space(file, space).filter(|_| !matches!(receiver, Value::External(..)));
+        let found = other.and_then(|other| self.find_member(file, receiver, name, other));
+        let found = found.filter(|&it| self.stands_in(file, it));
+        found.or_else(|| self.resolver(file).unlisted_member(self, file, receiver, name, space))
     }
 
     fn members_of(
@@ -220,6 +240,7 @@ impl<'a> Evaluator<'a> {
             decls.retain(|&mut each| {
                 let decl = self.decl(each);
                 decl.flags.contains(Flags::STATIC) == is_static
+                    || decl.flags.contains(Flags::CLASS_METHOD)
                     || matches!(decl.kind, DeclKind::Variant | DeclKind::Reassignment)
             });
         }
@@ -236,13 +257,21 @@ impl<'a> Evaluator<'a> {
         self.declared_members(owner, Name::new(name), space).into_iter().rev().collect()
     }
 
-    /// The members called `name` in a type's own body, the latest first.
+    /// The members called `name` in a type's own body or bodies, the latest first.
     pub(crate) fn declared_members(
         &mut self,
         owner: DeclRef,
         name: Name<'_>,
         space: Space,
     ) -> Decls {
+        let mut all = self.members_of_part(owner, name, space);
+        for part in self.other_parts(owner) {
+            all.extend(self.members_of_part(part, name, space));
+        }
+        all
+    }
+
+    fn members_of_part(&mut self, owner: DeclRef, name: Name<'_>, space: Space) -> Decls {
         let (facts, inner) = (self.shape(owner.file), self.decl(owner).inner);
         if inner == ScopeId::MODULE {
             return Decls::new();
@@ -251,7 +280,7 @@ impl<'a> Evaluator<'a> {
             let decl = facts.decl(binding.decl);
             !matches!(decl.kind, DeclKind::TypeParameter | DeclKind::Narrowing)
                 && !decl.flags.contains(Flags::SETTER)
-                && super::names::fits(decl.kind, space, facts.semantics().namespaces)
+                && super::names::fits(decl, space, facts.semantics().namespaces)
         });
         bound.map(|binding| owner.sibling(binding.decl)).collect()
     }

@@ -11,8 +11,8 @@ mod context;
 mod conversions;
 mod declarations;
 mod expressions;
+mod extensions;
 mod externals;
-
 mod functions;
 mod generics;
 mod hierarchy;
@@ -22,6 +22,7 @@ mod names;
 mod objects;
 mod offers;
 mod overloads;
+mod parts;
 mod reading;
 mod shortlist;
 
@@ -38,8 +39,9 @@ pub use externals::ExternalStep;
 pub(crate) use functions::CALL_SIGNATURE;
 pub use injection::Injected;
 pub(crate) use members::HELD;
-pub(crate) use names::{Decls, Found};
+pub(crate) use names::{Decls, Found, fits};
 pub(crate) use offers::Site;
+pub(crate) use overloads::cost::WRONG;
 
 use crate::languages::{self, Resolver};
 use crate::value::{Arena, Name, Values};
@@ -106,7 +108,9 @@ pub(crate) struct Memo {
     pub modules: FxHashMap<(FileId, Text), Value>,
     /// Each file's imports of every name of a module.
     pub wildcards: FxHashMap<FileId, Rc<[u32]>>,
-    /// The `impl` blocks of each type.
+    /// What `this` is in each function that may have a receiver.
+    receivers: FxHashMap<DeclRef, Value>,
+    /// The `impl` blocks of each type, or all its declarations where it is partial.
     pub impls: FxHashMap<Value, Decls>,
 }
 
@@ -134,6 +138,8 @@ pub struct Evaluator<'a> {
     /// The file being linked, which is linked again after any edit, so its reads need no record.
     pub(crate) home: Option<FileId>,
     depth: u32,
+    /// How many type arguments the call that is being settled states.
+    stated_types: usize,
     /// How many more questions it will answer.
     pub(crate) fuel: usize,
 }
@@ -151,6 +157,7 @@ impl<'a> Evaluator<'a> {
             reads: FxHashSet::default(),
             home: None,
             depth: 0,
+            stated_types: 0,
             overloads_by_type: FxHashMap::default(),
             fuel: usize::MAX,
         }

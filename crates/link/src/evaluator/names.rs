@@ -1,7 +1,7 @@
 //! Finds what a name is bound to: scopes, shadowing, and which assignments reach a use.
 
 use roadsign_facts::semantics::{InOrder, Namespaces};
-use roadsign_facts::{Binding, DeclKind, Expr, ExprId, FileFacts, Flags, ScopeId, ScopeKind};
+use roadsign_facts::{Binding, Decl, DeclKind, Expr, ExprId, FileFacts, Flags, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
 use super::{Evaluator, Meaning, Space};
@@ -35,9 +35,10 @@ impl Use {
     const FROM_OUTSIDE: Self = Self { at: ExprId::END, deferred: true };
 }
 
-/// Whether a declaration of this kind can be what a name in `space` means.
-pub(crate) fn fits(kind: DeclKind, space: Space, namespaces: Namespaces) -> bool {
+/// Whether a declaration can be what a name in `space` means.
+pub(crate) fn fits(decl: &Decl, space: Space, namespaces: Namespaces) -> bool {
     use DeclKind::*;
+    let kind = if decl.flags.contains(Flags::PROPERTY) { Field } else { decl.kind };
     match (namespaces, kind, space) {
         (Namespaces::One, ..) | (_, Import | Export, _) => true,
         (Namespaces::CallsApart, Constructor, _) => false,
@@ -82,7 +83,7 @@ fn reaching(
             InOrder::Variables => is_assigned(decl.kind),
             InOrder::Locals => is_assigned(decl.kind) && decl.scope != ScopeId::MODULE,
         };
-        if !fits(decl.kind, space, semantics.namespaces) || decl.flags.contains(Flags::SETTER) {
+        if !fits(decl, space, semantics.namespaces) || decl.flags.contains(Flags::SETTER) {
             continue;
         }
         if decl.kind == DeclKind::Narrowing {
@@ -147,6 +148,44 @@ impl<'a> Evaluator<'a> {
         at: ExprId,
         space: Space,
     ) -> Found {
+        let found = self.find_in_space(file, start, name, at, space);
+        let (Found::Nothing, Some(other)) = (&found, self.other_space(file, space)) else {
+            return found;
+        };
+        let found = self.find_in_space(file, start, name, at, other);
+        let meaning = match &found {
+            Found::Bound(decls) => self.meaning_of_all(decls, other),
+            Found::Meaning(meaning) => *meaning,
+            Found::Nothing => return found,
+        };
+        if self.stands_in(file, meaning) { found } else { Found::Nothing }
+    }
+
+    /// Where a name is looked for that means nothing in `space`.
+    pub(super) fn other_space(&self, file: FileId, space: Space) -> Option<Space> {
+        match space {
+            Space::Call if self.semantics(file).calls_values => Some(Space::Value),
+            Space::Value if self.semantics(file).methods_are_values => Some(Space::Call),
+            _ => None,
+        }
+    }
+
+    /// Whether what was found in the other space is the repository's, and can be called.
+    pub(super) fn stands_in(&mut self, file: FileId, meaning: Meaning) -> bool {
+        meaning.origin.is_some_and(|origin| {
+            !self.decl(origin).flags.contains(Flags::SYMBOL)
+                || self.as_function(file, meaning.value) != Value::Unknown
+        })
+    }
+
+    fn find_in_space(
+        &mut self,
+        file: FileId,
+        start: ScopeId,
+        name: Name<'a>,
+        at: ExprId,
+        space: Space,
+    ) -> Found {
         let (facts, resolver) = (self.shape(file), self.resolver(file));
         let mut used = Use { at, deferred: false };
         for id in facts.scopes_from(start) {
@@ -164,7 +203,7 @@ impl<'a> Evaluator<'a> {
             let implied = match scope.kind {
                 ScopeKind::Type => resolver.in_type(self, owner, name, space),
                 ScopeKind::Module => self.unbound(owner, name, space),
-                ScopeKind::Function | ScopeKind::Block => {
+                ScopeKind::Function | ScopeKind::Block | ScopeKind::Mark => {
                     resolver.in_block(self, file, id, name, space)
                 }
             };
@@ -227,6 +266,9 @@ impl<'a> Evaluator<'a> {
             match scope.kind {
                 ScopeKind::Type if in_static => return Value::Type(owner),
                 ScopeKind::Type => return self.self_value(owner),
+                ScopeKind::Function if let Some(receiver) = self.implicit_receiver(owner) => {
+                    return receiver;
+                }
                 ScopeKind::Function if facts.semantics().functions_bind_this => {
                     in_static |= decl.flags.contains(Flags::STATIC);
                     let in_type = facts.scope(decl.scope).kind == ScopeKind::Type;

@@ -27,6 +27,18 @@ impl<'a> Evaluator<'a> {
         sites
     }
 
+    /// The expression nearest to `user` that offers `name`.
+    pub fn offered_near(
+        &mut self,
+        user: FileId,
+        what: Offer,
+        name: &str,
+    ) -> Option<(FileId, ExprId)> {
+        let sites = self.offers(what, name);
+        paths::nearest(self.path(user), sites, |site| self.path(site.file))
+            .map(|it| (it.file, it.expr))
+    }
+
     /// What the site nearest to `user` offers: the declaration that it decorates, or its own value.
     pub(crate) fn nearest_offer(&mut self, user: FileId, sites: Vec<Site<'a>>) -> Option<Meaning> {
         let site = paths::nearest(self.path(user), sites, |site| self.path(site.file))?;

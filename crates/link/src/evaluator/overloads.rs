@@ -21,8 +21,11 @@ pub(super) mod cost {
     pub const WRONG: u32 = 10_000;
 }
 
+/// Each call looks through no more overloads than this for its type arguments.
+const MOST_SIFTED: usize = 64;
+
 /// An overload, after its cost.
-pub(super) type Choice = Option<(u32, Value)>;
+pub(crate) type Choice = Option<(u32, Value)>;
 
 impl Evaluator<'_> {
     /// The overload of `function` that fits best, and the declaration that a call of it reaches:
@@ -40,6 +43,8 @@ impl Evaluator<'_> {
             return Some((function, found));
         }
         let all = self.overloads(function);
+        let all =
+            if self.semantics(found.file).types_overload { self.of_stated_arity(all) } else { all };
         let may_be_inherited = are_separate && self.has_library_base(found);
         let choice = if are_separate && self.arena.slice(all).len() > FEW_OVERLOADS {
             self.best_of_many(file, all, arguments)
@@ -59,8 +64,31 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Those of some overloads that can have the call's type arguments, or else all.
+    fn of_stated_arity(&mut self, all: Values) -> Values {
+        if self.arena.slice(all).len() > MOST_SIFTED {
+            return all;
+        }
+        let mut fitting = self.arena.items(all);
+        fitting.retain(|&mut each| self.takes_the_stated_types(each));
+        if fitting.is_empty() { all } else { self.arena.list(&fitting) }
+    }
+
+    /// With none stated, some parameter must be able to tell them.
+    pub(super) fn takes_the_stated_types(&mut self, function: Value) -> bool {
+        let Value::Function(declared, _) = function else { return true };
+        let count = self.type_parameters(declared).len();
+        if self.stated_types > 0 || count == 0 {
+            return count == self.stated_types || self.decl(declared).kind == DeclKind::Constructor;
+        }
+        self.members_of_kind(declared, DeclKind::Parameter).into_iter().any(|parameter| {
+            let ty = self.argument_type(parameter);
+            self.is_open(ty)
+        })
+    }
+
     /// The first of the candidates that fit best.
-    pub(super) fn best_of(
+    pub(crate) fn best_of(
         &mut self,
         file: FileId,
         candidates: &[Value],
@@ -97,6 +125,14 @@ impl Evaluator<'_> {
         let (facts, decl) = (self.shape(found.file), self.decl(found));
         let name = self.name_of(found);
         if !facts.semantics().overloads_by_parameters || decl.kind != DeclKind::Method {
+            if decl.kind == DeclKind::Constructor {
+                let class = self.container(found);
+                return self
+                    .constructors(class)
+                    .into_iter()
+                    .map(|it| Value::Function(it, bindings))
+                    .collect();
+            }
             let namesakes = facts.bound(decl.scope, name.key).iter().map(|binding| binding.decl);
             let alike = namesakes
                 .filter(|&each| !name.text.is_empty() && facts.decl(each).kind == decl.kind);
@@ -110,8 +146,9 @@ impl Evaluator<'_> {
         };
         let instance = self.bound_of(this);
         let line = self.line_from(instance);
-        let start =
-            line.iter().position(|each| matches!(each, Value::Instance(ty, _) if *ty == owner));
+        let start = line.iter().position(
+            |&each| matches!(each, Value::Instance(ty, _) if self.is_same_type(ty, owner)),
+        );
         let mut all = Few::new();
         for &each in &line[start.unwrap_or(line.len())..] {
             let Value::Instance(class, _) = each else { continue };
@@ -123,8 +160,9 @@ impl Evaluator<'_> {
         all
     }
 
-    fn call_cost(&mut self, file: FileId, function: Value, arguments: &[ExprId]) -> u32 {
+    pub(super) fn call_cost(&mut self, file: FileId, function: Value, arguments: &[ExprId]) -> u32 {
         let Value::Function(decl, _) = function else { return cost::WRONG };
+        let arguments = self.without_receiver(function, arguments);
         let parameters = self.passed_parameters(decl);
         let (mut required, mut is_variadic) = (0, false);
         for &parameter in &parameters {
@@ -137,9 +175,12 @@ impl Evaluator<'_> {
         if arguments.len() < required || arguments.len() > parameters.len() && !is_variadic {
             return cost::WRONG * 100;
         }
-        let mut total = if is_variadic { cost::VARIADIC } else { 0 };
+        // Of two that fit alike, the one that leaves no parameter to its default wins.
+        let defaults =
+            self.semantics(file).overloads_by_parameters && arguments.len() < parameters.len();
+        let mut total = if is_variadic { cost::VARIADIC } else { u32::from(defaults) };
         for (at, &argument) in arguments.iter().enumerate() {
-            let wanted = self.parameter_type(function, at);
+            let wanted = self.wanted_for(file, function, arguments, at);
             let mut each = self.argument_cost(file, argument, wanted);
             if is_variadic && at + 1 == parameters.len() && at + 1 == arguments.len() {
                 let whole = self.array_of(file, wanted);
@@ -155,7 +196,12 @@ impl Evaluator<'_> {
 
     fn argument_cost(&mut self, file: FileId, argument: ExprId, wanted: Value) -> u32 {
         let lambda = match self.shape(file).expr(argument) {
-            Expr::Named(..) | Expr::Spread(_) => return cost::UNSURE,
+            Expr::Named(_, value) if wanted != Value::Unknown => {
+                return self.argument_cost(file, value, wanted);
+            }
+            Expr::Named(..) => return cost::DOUBTFUL,
+            Expr::Spread(_) => return cost::UNSURE,
+            _ if self.is_typed_by_its_place(file, argument) => return cost::UNSURE,
             Expr::Decl(decl) => Some(DeclRef { file, decl }),
             Expr::MethodRef(..) => None,
             _ => {
@@ -171,7 +217,10 @@ impl Evaluator<'_> {
             }
             _ => return cost::DOUBTFUL,
         };
-        let differs = lambda.is_some_and(|lambda| self.passed_parameters(lambda).len() != count);
+        let differs = lambda.is_some_and(|lambda| match self.passed_parameters(lambda)[..] {
+            [only] if self.decl(only).flags.contains(Flags::IMPLICIT) => count > 1,
+            ref listed => listed.len() != count,
+        });
         if differs && !self.semantics(file).is_dynamic { cost::WRONG } else { cost::SAME }
     }
 }

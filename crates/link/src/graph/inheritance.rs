@@ -100,6 +100,9 @@ impl Linker<'_, '_> {
     fn can_override(&mut self, member: DeclRef) -> bool {
         let (facts, decl) = (self.ev.shape(member.file), self.ev.decl(member));
         match decl.kind {
+            _ if decl.flags.contains(Flags::PROPERTY) => {
+                !decl.flags.intersects(Flags::STATIC | Flags::PRIVATE)
+            }
             DeclKind::Method | DeclKind::Function => {
                 !facts.semantics().overloads_by_parameters
                     || !decl.flags.intersects(Flags::STATIC | Flags::PRIVATE)
@@ -114,9 +117,14 @@ impl Linker<'_, '_> {
     fn overridden_in(&mut self, base: Value, method: DeclRef) -> Option<DeclRef> {
         let Value::Instance(class, bindings) = base else { return None };
         let name = self.ev.name_of(method);
-        let mut candidates = self.ev.declared_members(class, name, Space::Call).into_iter();
+        let flags = self.ev.decl(method).flags;
+        let space = if flags.contains(Flags::PROPERTY) { Space::Value } else { Space::Call };
+        let mut candidates = self.ev.declared_members(class, name, space).into_iter();
         candidates.find(|&other| {
             other != method
+                && (self.ev.decl(other).flags.contains(Flags::STATIC)
+                    == flags.contains(Flags::STATIC)
+                    || !self.facts.semantics().statics_stand_apart)
                 && self.can_override(other)
                 && (!self.facts.semantics().overloads_by_parameters
                     || self.takes_the_same(method, other, bindings))
@@ -129,8 +137,13 @@ impl Linker<'_, '_> {
             && ours.into_iter().zip(theirs).all(|(ours, theirs)| {
                 let (ours, theirs) = (self.ev.argument_type(ours), self.ev.argument_type(theirs));
                 match (ours, self.ev.substitute(theirs, bindings)) {
-                    (Value::Instance(ours, _), Value::Instance(theirs, _)) => ours == theirs,
-                    (_, Value::Parameter(_) | Value::Unknown) => true,
+                    (Value::Instance(ours, _), Value::Instance(theirs, _)) => {
+                        self.ev.name_of(ours).key == self.ev.name_of(theirs).key
+                    }
+                    (_, Value::Parameter(_) | Value::Unknown)
+                    | (Value::Function(..), Value::Function(..))
+                    | (Value::Signature(_), Value::Signature(_))
+                    | (Value::Tuple(_), Value::Tuple(_)) => true,
                     (ours, theirs @ Value::External(..)) => {
                         self.ev.simple_name(ours) == self.ev.simple_name(theirs)
                     }

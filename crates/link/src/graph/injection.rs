@@ -2,7 +2,7 @@
 
 use roadsign_facts::semantics::Injection;
 use roadsign_facts::{DeclId, DeclKind, ExprId, Flags};
-use roadsign_model::{Confidence, EdgeType, Strategy};
+use roadsign_model::{Confidence, EdgeType, Role, Strategy};
 
 use super::Linker;
 use crate::library::{InjectionMarks, Words};
@@ -38,6 +38,11 @@ impl Linker<'_, '_> {
                 DeclKind::Class if self.is_annotated(id, &self.injection().components) => {
                     self.inject_component(id)
                 }
+                DeclKind::Constructor
+                    if self.injection().unmarked && self.is_built_by_a_container(id) =>
+                {
+                    self.inject_parameters(container, id)
+                }
                 DeclKind::Field if self.is_annotated(id, points) => {
                     self.inject_type(container, id, self.line_of(id))
                 }
@@ -63,6 +68,15 @@ impl Linker<'_, '_> {
                 facts.list(decl.decorators).iter().for_each(|&each| self.inject_calls(id, each));
             }
         }
+    }
+
+    /// Whether a constructor is that of a controller or a service, or asks for an interface.
+    fn is_built_by_a_container(&mut self, constructor: DeclId) -> bool {
+        let class = self.facts.scope(self.facts.decl(constructor).scope).owner;
+        self.role_of(class).is_some_and(|role| role != Role::Entity)
+            || self.ev.parameters(self.here(constructor)).into_iter().any(|parameter| {
+                matches!(self.ev.argument_type(parameter), Value::Instance(ty, _) if self.ev.decl(ty).kind == DeclKind::Interface)
+            })
     }
 
     fn inject_component(&mut self, class: DeclId) {

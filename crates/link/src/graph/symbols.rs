@@ -1,6 +1,6 @@
 //! A file's symbols, and what declares each.
 
-use roadsign_facts::{Decl, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, SymbolInfo};
+use roadsign_facts::{Decl, DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, SymbolInfo, Text};
 use roadsign_model::{
     Confidence, Detail, EdgeType, Node, NodeId, NodeKind, Role, Strategy, Symbol, SymbolKind,
 };
@@ -140,7 +140,14 @@ impl Linker<'_, '_> {
             };
             let outer = &contexts[context_of[at]];
             let context = Enclosing {
-                fqn: joined(&outer.fqn, name),
+                fqn: joined(
+                    if info.namespace == Text::EMPTY {
+                        &outer.fqn
+                    } else {
+                        facts.text(info.namespace)
+                    },
+                    name,
+                ),
                 test: outer.test || is_marked_as_test(facts, decl),
                 role: self.role_of(id).or(outer.role),
             };

@@ -1,6 +1,6 @@
 //! A file's imports, calls and references, and the sites that get no edge.
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Operator, Unary};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Operator, Text, Unary};
 use roadsign_model::mentions::Usage;
 use roadsign_model::{Confidence, EdgeType, NodeId, Strategy, Unresolved, UnresolvedReason};
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Linker, Provenance};
 use crate::evaluator::{Found, Parent, Positions};
 use crate::languages::Imports;
-use crate::{Callee, DeclRef, Space, Value};
+use crate::{Callee, DeclRef, Meaning, Space, Value};
 
 /// Where a name or member stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +62,8 @@ impl Linker<'_, '_> {
                 Expr::Call(callee, _) | Expr::New(callee, _) => {
                     // A Java annotation or a Rust attribute is not run.
                     let is_run = positions.parent(id) != Parent::Decorator
-                        || self.ev.semantics(self.file).is_dynamic;
+                        || self.facts.semantics().is_dynamic
+                            && !self.facts.semantics().has_annotations();
                     if is_run {
                         self.add_call(id, callee);
                     }
@@ -103,6 +104,7 @@ impl Linker<'_, '_> {
                         && self.facts.semantics().has_annotations();
                     return if is_annotation { Place::Read(Space::Type) } else { Place::Callee };
                 }
+                Expr::MethodRef(_, Text::EMPTY) if is_whole => break Space::Call,
                 Expr::Generic(base, _) if base != at => break Space::Type,
                 Expr::Cast(_, ty) | Expr::Object(ty, _) if ty == at => break Space::Type,
                 Expr::Generic(..) => {}
@@ -140,6 +142,7 @@ impl Linker<'_, '_> {
 
     fn add_reference(&mut self, expr: ExprId, space: Space) {
         let origin = match (self.facts.expr(expr), space) {
+            (Expr::MethodRef(_, Text::EMPTY), _) => return,
             (Expr::Name(text, scope), _) => {
                 let name = self.ev.name(self.file, text);
                 match self.ev.find(self.file, scope, name, expr, space) {
@@ -155,6 +158,7 @@ impl Linker<'_, '_> {
             (_, Space::Value) => self.ev.evaluate(self.file, expr).origin,
             _ => self.ev.denote(self.file, expr, space).unwrap_or_default().origin,
         };
+        let origin = origin.map(|it| self.of_its_arity(expr, it));
         let from = self.owner(self.facts.owner(expr));
         // A file is a name's origin only where it is a component.
         let symbol = origin
@@ -166,6 +170,29 @@ impl Linker<'_, '_> {
             }
             _ => self.add_unlinked(expr, origin, Usage::Read, space),
         }
+    }
+
+    /// The namesake of the type `named` that takes the type arguments after `name`.
+    fn of_its_arity(&mut self, name: ExprId, named: DeclRef) -> DeclRef {
+        if !self.facts.semantics().types_overload {
+            return named;
+        }
+        let count =
+            match self.ev.positions(self.file).parent_expr(name).map(|it| self.facts.expr(it)) {
+                Some(Expr::Generic(base, arguments)) if base == name => {
+                    self.facts.list(arguments).len()
+                }
+                _ => 0,
+            };
+        let is_type = matches!(
+            self.ev.decl(named).kind,
+            DeclKind::Class | DeclKind::Interface | DeclKind::Alias
+        );
+        let meaning = Meaning {
+            value: if is_type { Value::Type(named) } else { Value::Unknown },
+            origin: Some(named),
+        };
+        self.ev.with_arity(meaning, count).origin.unwrap_or(named)
     }
 
     fn is_local(&self, id: DeclId) -> bool {

@@ -14,12 +14,12 @@ use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 static LIBRARY: LazyLock<LibraryTable> =
     LazyLock::new(|| LibraryTable::read(roadsign_grammars::libraries::JAVA));
 
-const JAVA_LANG: NameKey = NameKey::of("java.lang");
+pub(super) const JAVA_LANG: NameKey = NameKey::of("java.lang");
 
 pub(super) struct Java;
 
 /// A top-level type. Where several services have their own copy, it is the one nearest to `file`.
-fn in_package(
+pub(super) fn in_package(
     ev: &mut Evaluator<'_>,
     file: FileId,
     package: NameKey,
@@ -28,12 +28,15 @@ fn in_package(
     let providers = ev.listed(keys::provider(package, name.key));
     let &provider = paths::nearest(ev.path(file), providers, |&&each| ev.path(each))?;
     let decls = ev.bound_in(DeclRef::module(provider), name, Space::Type);
-    let ty = decls.into_iter().find(|&each| ev.decl(each).kind != DeclKind::Import)?;
-    Some(ev.meaning_of(ty, Space::Type))
+    match decls.into_iter().find(|&each| ev.decl(each).kind != DeclKind::Import) {
+        Some(ty) => Some(ev.meaning_of(ty, Space::Type)),
+        // The class that holds the top-level functions of a Kotlin file.
+        None => name.text.ends_with("Kt").then(|| Value::Module(DeclRef::module(provider)).into()),
+    }
 }
 
 /// The package or type that an import takes names from.
-fn find_module<'a>(ev: &mut Evaluator<'a>, file: FileId, text: &'a str) -> Value {
+pub(super) fn find_module<'a>(ev: &mut Evaluator<'a>, file: FileId, text: &'a str) -> Value {
     let is_package = |name: &&str| !name.starts_with(char::is_uppercase);
     let package = ev.external(text.split('.').take_while(is_package));
     text.split('.').skip_while(is_package).fold(package, |outer, name| {
@@ -117,8 +120,7 @@ impl Resolver for Java {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
-        ev.find_member(owner.file, Value::Parameter(owner), name, space)
-            .filter(|found| found.origin.is_some())
+        super::member_in_scope(ev, owner, name, space)
     }
 
     fn last_resort<'a>(

@@ -1,11 +1,16 @@
 //! What is each language's own: how it finds a module, and where else a name or member can be.
 
+mod csharp;
 mod go;
 mod impls;
 mod java;
+mod kotlin;
 mod lombok;
 mod packages;
+mod php;
+pub(crate) mod published;
 mod python;
+mod ruby;
 mod rust;
 mod script;
 mod wildcards;
@@ -18,7 +23,7 @@ pub use packages::{Importers, importers_after};
 pub use wildcards::WildcardTables;
 use wildcards::{wildcards, wildcards_offering};
 
-use crate::evaluator::CALL_SIGNATURE;
+use crate::evaluator::{CALL_SIGNATURE, Decls};
 use crate::graph::Implied;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
@@ -26,13 +31,20 @@ use crate::value::{Few, Name};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
 
 pub(crate) fn resolver(language: Language) -> &'static dyn Resolver {
-    match language {
-        Language::Python => &python::Python,
-        Language::TypeScript | Language::JavaScript => &script::Script,
-        Language::Java => &java::Java,
-        Language::Go => &go::Go,
-        Language::Rust => &rust::Rust,
-    }
+    // In the order of `Language::ALL`.
+    const ALL: [&dyn Resolver; Language::ALL.len()] = [
+        &python::Python,
+        &script::Script,
+        &script::Script,
+        &java::Java,
+        &go::Go,
+        &rust::Rust,
+        &csharp::CSharp,
+        &kotlin::Kotlin,
+        &php::Php,
+        &ruby::Ruby,
+    ];
+    ALL[language as usize]
 }
 
 /// Where an import leads, for its `IMPORTS` edges.
@@ -189,6 +201,24 @@ pub(crate) trait Resolver: Sync {
         None
     }
 
+    /// A member of the repository's that a type has without declaring or inheriting it. It comes
+    /// before the guess that a library's base has the name.
+    fn unlisted_member<'a>(
+        &self,
+        _: &mut Evaluator<'a>,
+        _: FileId,
+        _receiver: Value,
+        _: Name<'a>,
+        _: Space,
+    ) -> Option<Meaning> {
+        None
+    }
+
+    /// The extensions of this name that code in a scope can call, the nearest first.
+    fn extensions<'a>(&self, _: &mut Evaluator<'a>, _: FileId, _: ScopeId, _: Name<'a>) -> Decls {
+        Decls::new()
+    }
+
     /// A member of a value whose own type has none of that name.
     fn last_member<'a>(
         &self,
@@ -292,6 +322,17 @@ pub(crate) trait Resolver: Sync {
     fn cast(&self, ev: &mut Evaluator<'_>, file: FileId, _value: ExprId, ty: ExprId) -> Value {
         ev.annotation(file, ty)
     }
+}
+
+/// The member of the repository's that a bare name is inside `owner`.
+fn member_in_scope<'a>(
+    ev: &mut Evaluator<'a>,
+    owner: DeclRef,
+    name: Name<'a>,
+    space: Space,
+) -> Option<Meaning> {
+    ev.find_member(owner.file, Value::Parameter(owner), name, space)
+        .filter(|found| found.origin.is_some())
 }
 
 /// The module that an import's text names, worked out once for each file.

@@ -20,9 +20,9 @@ const PYTHON_PATHS: &[&[&str]] = &[
 
 /// Whether a change to this file can change where imports lead.
 pub fn is_manifest(path: &str) -> bool {
-    const NAMES: &[&str] = &["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
+    const NAMES: &[&str] = &["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Gemfile"];
     // A `tsconfig.json` may extend a file of any name.
-    NAMES.contains(&paths::name(path)) || path.ends_with(".json")
+    NAMES.contains(&paths::name(path)) || path.ends_with(".json") || path.ends_with(".csproj")
 }
 
 /// A `package.json`.
@@ -47,6 +47,17 @@ pub(crate) struct Manifests {
     /// Each module path and its folder.
     pub go_modules: Vec<(String, String)>,
     pub crates: Vec<Crate>,
+    /// The projects of .NET, Composer and Bundler, by folder.
+    pub projects: FxHashMap<String, Project>,
+}
+
+/// A project whose files share their namespaces.
+#[derive(Debug, Default)]
+pub(crate) struct Project {
+    /// The folders of the projects that it refers to.
+    pub references: Vec<String>,
+    /// The namespaces that all its files use.
+    pub usings: Vec<String>,
 }
 
 impl Manifests {
@@ -64,12 +75,31 @@ impl Manifests {
                 "pyproject.toml" => manifests.add_python_project(folder, document),
                 "go.mod" => manifests.add_go_module(folder, document),
                 "Cargo.toml" => crates.push((folder, document)),
+                "composer.json" | "Gemfile" => manifests.add_project(folder, document),
+                name if name.ends_with(".csproj") => manifests.add_project(folder, document),
                 _ => {}
             }
         }
         manifests.crates = cargo::read_all(&crates);
         manifests.aliases = tsconfig::read_all(&documents, &manifests.script_package_folders);
         manifests
+    }
+
+    /// The folder of the innermost project around a file, or else the root.
+    pub fn project_of<'p>(&self, path: &'p str) -> &'p str {
+        let mut folders = path.rmatch_indices('/').map(|(at, _)| &path[..at]);
+        folders.find(|folder| self.projects.contains_key(*folder)).unwrap_or("")
+    }
+
+    fn add_project(&mut self, folder: &str, document: &Setting) {
+        let listed = |key| {
+            document.get(key).into_iter().flat_map(Setting::items).filter_map(Setting::as_str)
+        };
+        let project = self.projects.entry(folder.to_owned()).or_default();
+        let references =
+            listed("ProjectReference").map(|it| paths::join(folder, paths::folder(it)));
+        project.references.extend(references);
+        project.usings.extend(listed("Using").map(str::to_owned));
     }
 
     fn add_script_package(&mut self, folder: &str, document: &Setting) {

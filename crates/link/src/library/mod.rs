@@ -59,6 +59,8 @@ pub(crate) struct InjectionMarks {
     pub points: Words,
     /// Functions whose first argument is the dependency.
     pub functions: Words,
+    /// Whether a container fills the constructor of any class, with no mark on it.
+    pub unmarked: bool,
 }
 
 /// The keys under which an object of options holds the members of what a framework makes of it.
@@ -168,6 +170,10 @@ pub(crate) struct LibraryTable {
     pub transparent: Words,
     /// Types that say nothing about a value.
     pub opaque: Words,
+    /// Types that say less than a function's body does, where its result is one with no arguments.
+    pub vague: Words,
+    /// Types that come apart into their arguments.
+    pub tuples: Words,
     /// Bases that add no members worth knowing.
     pub empty_bases: Words,
     /// Functions that return the function or component that they are given.
@@ -195,6 +201,14 @@ impl LibraryTable {
         toml::from_str(table).expect("a test reads every built-in table")
     }
 
+    /// Reads a built-in table that adds to another.
+    pub fn read_over(base: &str, more: &str) -> Self {
+        let [mut base, more] = [base, more]
+            .map(|it| it.parse::<toml::Table>().expect("a test reads every built-in table"));
+        merge(&mut base, more);
+        base.try_into().expect("a test reads every built-in table")
+    }
+
     /// Whether any type of the table has a member of this name.
     pub fn has_member(&self, name: NameKey) -> bool {
         self.members.names.contains(&name)
@@ -209,5 +223,18 @@ impl LibraryTable {
     pub fn members(&self, owner: NameKey, name: NameKey) -> impl Iterator<Item = &Member> {
         let places = self.members.by_name.get(&(owner, name)).into_iter().flatten().rev();
         places.map(|&at| &self.members.all[usize::from(at)])
+    }
+}
+
+/// Adds to each list of words, list of shapes and table of `base`.
+fn merge(base: &mut toml::Table, more: toml::Table) {
+    use toml::Value::{Array, String, Table};
+    for (key, value) in more {
+        match (base.get_mut(&key), value) {
+            (Some(String(words)), String(more)) => *words = format!("{words} {more}"),
+            (Some(Array(items)), Array(more)) => items.extend(more),
+            (Some(Table(inner)), Table(more)) => merge(inner, more),
+            (_, value) => _ = base.insert(key, value),
+        }
     }
 }

@@ -19,6 +19,12 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     [
         // File "app/clay.py", line 2, in knead
         r#"File "(?<path>[^"]+)", line (?<line>\d+)(?:, in (?<name>\S+))?"#.to_owned(),
+        // at Shop.Till.Total(Int32 count) in /src/Till.cs:line 3
+        r"^at\s+(?<name>[^\s(]+)\(.*\) in (?<path>.+):line (?<line>\d+)$".to_owned(),
+        // #0 /srv/app/Till.php(3): App\Cart->total(), where the function is the one that is called
+        r"^#\d+\s+(?<path>.+\.\w+)\((?<line>\d+)\):".to_owned(),
+        // from /srv/app/till.rb:3:in 'block in Shop::Till#total'
+        r"^(?:from\s+|#\s+)?(?<path>[^:\s]+\.\w+):(?<line>\d+):in [`'](?:.* in )?(?:.*[#.])?(?<name>[\w?!=]*)".to_owned(),
         // at app//shop.Till.total(Till.java:3)
         r"^(?:at\s+)?(?:[^\s(]*/)?(?<name>[\w$.<>]+)\((?:(?<path>[\w$]+\.\w+)(?::(?<line>\d+))?|Native Method|Unknown Source)\)".to_owned(),
         // at async Bell.ring [as run] (/srv/bell.js:2:9)
@@ -41,11 +47,18 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 });
 
 /// The form of the line that follows a goroutine's function.
-const PLACE_ALONE: usize = 6;
+const PLACE_ALONE: usize = 9;
 
 /// Folders that hold other people's code, whose files may end as the repository's do.
-const INSTALLED: [&str; 5] =
-    ["site-packages/", "dist-packages/", "node_modules/", "/pkg/mod/", "/.cargo/"];
+const INSTALLED: [&str; 7] = [
+    "site-packages/",
+    "dist-packages/",
+    "node_modules/",
+    "/pkg/mod/",
+    "/.cargo/",
+    "/gems/",
+    "/vendor/",
+];
 
 #[derive(Debug, Default, PartialEq)]
 struct Written<'t> {

@@ -50,6 +50,9 @@ impl<'w> Guards<'w> {
     /// The names in front of `route`, which has `path` in its service. `stages` lead out from it.
     pub fn of(&self, route: &Route, path: &str, stages: &[Stage<'_>]) -> Option<Vec<String>> {
         let own = route.front.own.as_ref()?;
+        if route.front.is_exempt {
+            return Some(Vec::new());
+        }
         let service = |place: Place| {
             service_of(self.system.topology.services(), self.system.path(place.file))
         };

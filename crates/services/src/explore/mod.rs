@@ -5,11 +5,11 @@
 //! caller that supplies the path. A caller that supplies only a base URL or a verb does not take it.
 
 mod answers;
-mod bodies;
+pub(crate) mod bodies;
 pub(crate) mod built;
 mod configured;
 pub(crate) mod events;
-mod guards;
+pub(crate) mod guards;
 pub(crate) mod handlers;
 mod messages;
 pub(crate) mod operations;
@@ -17,6 +17,7 @@ mod proxies;
 pub(crate) mod requests;
 pub(crate) mod routes;
 pub(crate) mod shapes;
+pub(crate) mod tokens;
 mod views;
 mod wants;
 

@@ -61,6 +61,12 @@ pub(crate) fn read_route<'a>(
         || [Slot::Path, Slot::Pattern]
             .into_iter()
             .any(|it| !machine.slot(applied, it).is_nothing());
+    if framework.has_tokens
+        && [Slot::Path, Slot::Prefix].into_iter().all(|it| machine.slot(applied, it).is_nothing())
+    {
+        // It only limits the verbs of a default route.
+        return;
+    }
     let serving = match has_path {
         _ if framework.needs_mount => Serving::IfMounted,
         true => Serving::AtItsPath,
@@ -82,6 +88,9 @@ pub(crate) fn read_route<'a>(
             {
                 let (prefix, path) = match framework.concatenates && !path.starts_with('/') {
                     true => (format!("{prefix}{path}"), ""),
+                    false if framework.has_tokens && path.starts_with(['/', '~']) => {
+                        (String::new(), path.trim_start_matches('~'))
+                    }
                     false => (prefix.clone(), path.as_str()),
                 };
                 reading.findings.push(Finding::Route(Route {
@@ -155,7 +164,16 @@ fn paths_of<'a>(
     reading.known += texts.iter().map(|text| known_letters(text.as_str())).sum::<usize>();
     reading.wanting(Want::of_any(&texts, true));
     let split = texts.iter().map(split_verb);
-    split.map(|(verb, path)| (verb, template(path.as_str()))).collect()
+    split.map(|(verb, path)| (verb, template(&without_tokens(machine, applied, &path)))).collect()
+}
+
+fn without_tokens<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, path: &Text) -> String {
+    match (applied.origin, applied.decorated.filter(|_| applied.rule.framework.has_tokens)) {
+        (Origin::Declared(class), Some(method)) => {
+            super::tokens::replaced(machine, path.as_str(), class, method)
+        }
+        _ => path.as_str().to_owned(),
+    }
 }
 
 /// What the router puts before its paths. Asking for it also asks which router it is.
@@ -178,12 +196,17 @@ fn prefixes_of<'a>(
     let mut texts = strings(machine, applied, &prefix);
     drop_vague(&mut texts);
     reading.wanting(Want::of_any(&texts, false).or(Want::in_place(applied.root().need)));
-    let templates: Vec<_> = texts.iter().map(|text| route_template(text.as_str())).collect();
+    let templates: Vec<_> =
+        texts.iter().map(|text| route_template(&without_tokens(machine, applied, text))).collect();
     if templates.is_empty() { vec![String::new()] } else { templates }
 }
 
 pub(crate) fn router_of<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Router {
     let root = applied.root();
+    if applied.rule.framework.nests {
+        let (block, _) = machine.block_around(applied.site);
+        return router_from(&mut machine.code, Origin::Declared(block), None);
+    }
     let caller = match root.origin {
         Origin::Made(site) => {
             let function = machine.code.owner(site);
@@ -255,6 +278,9 @@ fn mounted_router<'a>(
         Value::Instance(instance) => {
             let base = machine.as_library(value, instance.class, mount.site)?;
             base.object().map(|object| router_of(machine, object))
+        }
+        &Value::Module(roadsign_link::Value::Module(file)) if mount.rule.framework.nests => {
+            Some(router_from(&mut machine.code, Origin::Declared(file), None))
         }
         Value::Module(_) => {
             let exported = machine.member(value, "default");

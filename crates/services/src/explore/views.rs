@@ -53,7 +53,9 @@ pub(crate) fn exposed_by<'a>(
     for function in functions {
         all.extend(match (&function, &actions) {
             (Value::Class(class), Value::Record(..)) => mapped_actions(machine, *class, &actions),
-            (Value::Class(class), Value::Text(slash)) => resource(machine, *class, slash.as_str()),
+            (Value::Class(class), Value::Text(slash)) => {
+                resource(machine, route, *class, slash.as_str())
+            }
             (Value::Class(class), _) => verb_methods(machine, *class, verbs),
             (Value::Function(closure), _) if verbs == [ANY] => {
                 let allowed = allowed_verbs(machine, closure.function);
@@ -161,7 +163,12 @@ fn verb_methods(machine: &mut Machine<'_>, class: DeclRef, verbs: &[&'static str
 
 /// The routes that a router makes for a view set. Each path ends with a slash unless
 /// `trailing_slash` is false.
-fn resource(machine: &mut Machine<'_>, class: DeclRef, trailing_slash: &str) -> Vec<Exposed> {
+fn resource<'a>(
+    machine: &mut Machine<'a>,
+    route: &Applied<'a>,
+    class: DeclRef,
+    trailing_slash: &str,
+) -> Vec<Exposed> {
     let slash = if ["False", ""].contains(&trailing_slash) { "" } else { "/" };
     let resources = &machine.code.rules(class.file).conventions.resources;
     let names: Vec<_> = resources
@@ -173,11 +180,22 @@ fn resource(machine: &mut Machine<'_>, class: DeclRef, trailing_slash: &str) -> 
         format!("/{{{}}}", names.iter().find_map(Value::literal).unwrap_or(&resources.parameter));
     let start = |is_item| if is_item { item.as_str() } else { "" };
     let mut all = Vec::new();
-    for action in &resources.actions {
+    let [only, left_out] = [Slot::Only, Slot::Exclude].map(|slot| {
+        let listed = machine.slot(route, slot);
+        machine
+            .flatten(&listed)
+            .iter()
+            .filter_map(|it| it.literal().map(str::to_owned))
+            .collect::<Vec<_>>()
+    });
+    let is_wanted = |it: &&ResourceAction| {
+        (only.is_empty() || only.contains(&it.method)) && !left_out.contains(&it.method)
+    };
+    for action in resources.actions.iter().filter(is_wanted) {
         let (Some(method), is_item) = (verb_named(&action.verb), action.item) else { continue };
         let handler = action_handler(machine, class, action);
         all.extend(handler.map(|_| Exposed {
-            suffix: format!("{}{slash}", start(is_item)),
+            suffix: format!("{}{}{slash}", start(is_item), action.suffix),
             name_suffix: resources.route_names[usize::from(is_item)].clone(),
             method,
             handler,

@@ -40,7 +40,8 @@ fn method(name: &str) -> Option<Method> {
         | "map_err" | "context" | "with_context" | "parse" | "lock" | "trim" | "strip"
         | "encode" | "decode" | "orElseThrow" | "toURI" | "toURL" | "toUri" | "toASCIIString"
         | "bind" | "filter" | "iter" | "into_iter" | "stream" | "toList" | "unwrap_or_default"
-        | "intern" | "flat" | "unicode_string" | "catch" | "toArray" => Method::Same,
+        | "intern" | "flat" | "unicode_string" | "catch" | "toArray" | "ToString" | "Trim"
+        | "ConfigureAwait" | "to_s" | "freeze" | "presence" | "dup" | "trimIndent" => Method::Same,
         "orElse" | "unwrap_or" => Method::OrElse,
         "orElseGet" | "unwrap_or_else" => Method::OrCall,
         "get" | "getOrDefault" | "pop" => Method::Get,
@@ -48,12 +49,15 @@ fn method(name: &str) -> Option<Method> {
         "formatted" => Method::Printf,
         "concat" | "append" => Method::Concat,
         "join" => Method::Join,
-        "replace" | "replaceAll" | "replaceFirst" => Method::Replace,
+        "replace" | "replaceAll" | "replaceFirst" | "Replace" | "gsub" | "sub" => Method::Replace,
         "split" => Method::Split,
         "upper" | "toUpperCase" | "to_uppercase" => Method::Upper,
-        "lower" | "toLowerCase" | "to_lowercase" => Method::Lower,
-        "rstrip" | "removesuffix" | "trim_end_matches" => Method::TrimEnd,
-        "lstrip" | "removeprefix" | "trim_start_matches" => Method::TrimStart,
+        "lower" | "toLowerCase" | "to_lowercase" | "ToLower" | "ToLowerInvariant" | "downcase"
+        | "lowercase" => Method::Lower,
+        "rstrip" | "removesuffix" | "trim_end_matches" | "TrimEnd" | "chomp" | "delete_suffix"
+        | "trimEnd" | "removeSuffix" => Method::TrimEnd,
+        "lstrip" | "removeprefix" | "trim_start_matches" | "TrimStart" | "delete_prefix"
+        | "trimStart" | "removePrefix" => Method::TrimStart,
         "resolve" => Method::Resolve,
         "keys" => Method::Keys,
         "values" => Method::Values,

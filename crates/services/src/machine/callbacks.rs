@@ -10,7 +10,7 @@ use super::{Entries, Env, Hole, Machine, Site, Value, positional};
 use crate::rules::Slot;
 
 /// The methods of a list that hand each item to a function.
-const OVER_ITEMS: &[&str] = &["forEach", "map", "flatMap", "for_each"];
+const OVER_ITEMS: &[&str] = &["forEach", "map", "flatMap", "for_each", "each", "ForEach"];
 /// The methods of a promise or an optional that hand its value to a function.
 const OVER_VALUE: &[&str] = &["then", "ifPresent", "and_then", "thenAccept", "thenApply"];
 

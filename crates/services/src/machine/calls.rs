@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use roadsign_facts::{DeclKind, Expr, Flags};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Unary};
 use roadsign_link::{Space, Value as Resolved};
 
 use super::{Closure, Entries, Env, Hole, Machine, Site, Value};
@@ -14,6 +14,16 @@ impl<'a> Machine<'a> {
             return self.result_of(&[applied]);
         }
         let (callee, arguments) = (self.callee(site, env), self.arguments(site, env));
+        let facts = self.code.facts(site.file);
+        // `new("http://...")` in a place that a library types is a URL.
+        if matches!(callee, Value::Unknown(_))
+            && matches!(
+                facts.expr(facts.expr(site.expr).operands().0[0]),
+                Expr::Unary(Unary::Expected, _)
+            )
+        {
+            return self.position(&arguments, 0);
+        }
         self.call(&callee, arguments, site, env)
     }
 
@@ -27,8 +37,30 @@ impl<'a> Machine<'a> {
         while let Expr::Generic(base, _) = facts.expr(head) {
             head = base;
         }
+        if facts.semantics().has_extensions
+            && let Some(settled) = self.settled_callee(site, head, env)
+        {
+            return settled;
+        }
         let callee = self.step(|this| this.in_space(site.at(head), env, space));
         if facts.semantics().overloads_by_parameters { self.overload(callee, site) } else { callee }
+    }
+
+    /// What only types can tell to be the callee: an extension with its receiver, or what `new()` makes.
+    fn settled_callee(&mut self, site: Site, head: ExprId, env: &Env<'a>) -> Option<Value<'a>> {
+        let (callee, written) =
+            (self.code.ev.callee(site.file, site.expr), self.code.expr(site.at(head)));
+        if let Expr::Unary(Unary::Expected, _) = written {
+            return Some(self.value_of_meaning(site.at(head), callee.meaning?, env));
+        }
+        let Resolved::Function(function, _) = callee.function else { return None };
+        self.code.decl(function).flags.contains(Flags::EXTENSION).then_some(())?;
+        let this = match written {
+            Expr::Member(object, _) => self.receiver(site.at(object), env),
+            Expr::Name(_, scope) => self.this_in(site.file, scope, env),
+            _ => return None,
+        };
+        Some(Value::Function(Rc::new(Closure { function, env: None, this: Some(this) })))
     }
 
     /// The value of an expression that is wanted for calling, or as a type.

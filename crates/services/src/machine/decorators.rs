@@ -1,10 +1,12 @@
 //! The rules that decorators and annotations meet, a project's own among them.
 
+use std::rc::Rc;
+
 use roadsign_facts::semantics::Decorators;
 use roadsign_facts::{DeclKind, Expr, ExprId, NameKey};
 use roadsign_link::{DeclRef, Space};
 
-use super::{Applied, Entries, External, Machine, Origin, Site, Value};
+use super::{Applied, Entries, External, Instance, Machine, Origin, Site, Value};
 use crate::path::ExternalPath;
 use crate::rules::{Slot, Trigger};
 
@@ -45,6 +47,11 @@ impl<'a> Machine<'a> {
                     let made = self.run(closure, arguments.clone(), site);
                     all.extend(self.applied_through(&made, trigger, site));
                 }
+                Value::Class(own)
+                    if space == Space::Type && self.code.decl(*own).kind == DeclKind::Class =>
+                {
+                    all.extend(self.applied_to_bases(*own, arguments.clone(), trigger, site));
+                }
                 // An annotation of the project's own that stands for others.
                 Value::Class(own)
                     if space == Space::Type
@@ -73,6 +80,35 @@ impl<'a> Machine<'a> {
             each.origin = each.parent.as_ref().map_or(Origin::Declared(at), |_| each.origin);
         }
         (all, decorator)
+    }
+
+    /// The rules that the library's bases of a project's own attribute meet, with what its
+    /// constructors pass up. The attribute itself is their `@self`.
+    fn applied_to_bases(
+        &mut self,
+        own: DeclRef,
+        arguments: Entries<'a>,
+        trigger: Trigger,
+        site: Site,
+    ) -> Vec<Applied<'a>> {
+        let instance = Rc::new(Instance { class: own, site: Some(site), arguments: Ok(arguments) });
+        let mut all = Vec::new();
+        for path in self.code.library_bases(own) {
+            for rule in self.code.rules(site.file).matching(trigger, &path) {
+                let passed = self
+                    .constructor_arguments(&instance, own, DeclRef::module(own.file))
+                    .unwrap_or_default();
+                all.extend(self.apply(
+                    rule,
+                    path.clone(),
+                    Value::Instance(Rc::clone(&instance)),
+                    passed,
+                    site,
+                    &None,
+                ));
+            }
+        }
+        all
     }
 
     /// The rules that the library's decorators meet which a project's own function returns.

@@ -1,7 +1,7 @@
 //! What each form of expression is worth.
 
 use roadsign_facts::semantics::Literals;
-use roadsign_facts::{Expr, ExprId, List, Literal, Operator, Unary};
+use roadsign_facts::{Expr, ExprId, List, Literal, Operator, Text, Unary};
 use roadsign_link::{DeclRef, Space};
 
 use super::{Assumption, Entry, Env, Hole, Lazy, Machine, Need, Site, Value};
@@ -28,6 +28,9 @@ impl<'a> Machine<'a> {
             }
             Expr::Name(..) => self.name(site, env, Space::Value),
             Expr::This(scope) | Expr::Super(scope) => self.this_in(site.file, scope, env),
+            Expr::MethodRef(function, Text::EMPTY) => {
+                self.in_space(site.at(function), env, Space::Call)
+            }
             Expr::Member(object, name) | Expr::MethodRef(object, name) => {
                 let is_reference = matches!(facts.expr(site.expr), Expr::MethodRef(..));
                 let space = if is_reference { Space::Call } else { Space::Value };
@@ -134,7 +137,7 @@ impl<'a> Machine<'a> {
     fn binary(&mut self, operator: Operator, left: Site, right: Site, env: &Env<'a>) -> Value<'a> {
         match operator {
             Operator::And => self.evaluate(right, env),
-            Operator::Or => {
+            Operator::Or | Operator::Default => {
                 let first = self.evaluate(left, env);
                 self.or_else(first, |this| this.evaluate(right, env))
             }

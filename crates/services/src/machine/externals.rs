@@ -180,7 +180,11 @@ impl<'a> Machine<'a> {
     /// The rules for `*.name` that the call at `site` meets.
     pub(super) fn applied_to_anything(&mut self, site: Site, env: &Env<'a>) -> Vec<Applied<'a>> {
         let facts = self.code.facts(site.file);
-        let Expr::Call(mut callee, _) = facts.expr(site.expr) else { return Vec::new() };
+        let (trigger, mut callee) = match facts.expr(site.expr) {
+            Expr::Call(callee, _) => (Trigger::Call, callee),
+            Expr::Assign(target, _) => (Trigger::Assignment, target),
+            _ => return Vec::new(),
+        };
         if let Expr::Generic(base, _) = facts.expr(callee) {
             callee = base;
         }
@@ -190,7 +194,7 @@ impl<'a> Machine<'a> {
             _ => return Vec::new(),
         };
         let mut all = Vec::new();
-        for rule in self.code.rules(site.file).on_anything(Trigger::Call, name) {
+        for rule in self.code.rules(site.file).on_anything(trigger, name) {
             if self.admits(rule, site.file) {
                 let (receiver, arguments) =
                     (self.evaluate(site.at(object), env), self.arguments(site, env));

@@ -191,6 +191,7 @@ impl<'a> Machine<'a> {
                 !decl.flags.contains(Flags::ARROW)
             } else {
                 is_member && decl.kind != DeclKind::Function
+                    || decl.flags.contains(Flags::EXTENSION)
             };
             if each.kind == ScopeKind::Type || each.kind == ScopeKind::Function && binds_this {
                 return self.this_of(owner, env);
@@ -224,6 +225,12 @@ impl<'a> Machine<'a> {
     fn this_of(&mut self, inside: DeclRef, env: &Env<'a>) -> Value<'a> {
         let class = self.code.class_of(inside);
         let this_of = |frame: Env<'a>| frame.and_then(|frame| frame.this.clone());
+        if self.code.decl(inside).flags.contains(Flags::EXTENSION) {
+            let Some(frame) = self.frame(inside, env) else {
+                return Value::Unknown(Hole { name: None, need: Some(Need::Caller(inside)) });
+            };
+            return frame.this.clone().unwrap_or(Value::UNKNOWN);
+        }
         let known = this_of(find_frame(inside, env))
             .or_else(|| this_of(find_frame(class?, env)))
             .or_else(|| this_of(self.frame(inside, env)));

@@ -64,7 +64,13 @@ impl<'a> Machine<'a> {
     ) -> Value<'a> {
         let mut found = Value::Nothing;
         for &class in lineage {
-            let members = self.code.own_members(class, name, space);
+            let mut members = self.code.own_members(class, name, space);
+            if members.len() > 1 && self.code.semantics(class.file).statics_stand_apart {
+                let is_class = matches!(this, Value::Class(_));
+                members.sort_by_key(|&it| {
+                    self.code.decl(it).flags.contains(Flags::STATIC) == is_class
+                });
+            }
             found = match members.last().map(|&last| (last, self.code.decl(last).kind)) {
                 None => continue,
                 Some((method, DeclKind::Method | DeclKind::Function | DeclKind::Constructor)) => {
@@ -233,7 +239,9 @@ impl<'a> Machine<'a> {
                 let field = self.code.name_of(field);
                 Value::Builtin(Rc::new(self.member(this, field)), "get".into())
             }
-            Some((constant, DeclKind::Variable)) => self.declared(constant, &None),
+            Some((constant, DeclKind::Variable | DeclKind::Class | DeclKind::Interface)) => {
+                self.declared(constant, &None)
+            }
             _ => {
                 let inherited = match origin {
                     None => self.library_member(this, class, name, site),

@@ -23,6 +23,9 @@ impl<'a> Machine<'a> {
         env: &Env<'a>,
         space: Space,
     ) -> Value<'a> {
+        if let Some(published) = self.published_at(object, name, env, space) {
+            return published;
+        }
         let owner = self.receiver(object, env);
         if let Expr::Super(_) = self.code.expr(object) {
             return self.each(&owner, |this, owner| this.super_member(owner, object, name, space));
@@ -33,6 +36,24 @@ impl<'a> Machine<'a> {
             }
             value => value,
         }
+    }
+
+    /// What the repository has published as `name` in the namespace that `object` spells.
+    fn published_at(
+        &mut self,
+        object: Site,
+        name: &str,
+        env: &Env<'a>,
+        space: Space,
+    ) -> Option<Value<'a>> {
+        let is_path = matches!(self.code.expr(object), Expr::Name(..) | Expr::Member(..))
+            && self.code.semantics(object.file).keeps_calls_apart()
+            && name.starts_with(char::is_uppercase);
+        let outer = is_path.then(|| self.code.ev.evaluate(object.file, object.expr).value)?;
+        matches!(outer, Resolved::External(..)).then_some(())?;
+        let meaning =
+            self.resolved_member(object, outer, name, space).filter(|it| it.origin.is_some())?;
+        Some(self.value_of_meaning(object.at(ExprId::NONE), meaning, env))
     }
 
     fn super_member(

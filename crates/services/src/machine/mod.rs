@@ -7,6 +7,7 @@
 //!
 //! Invariant: nothing is run, and every question ends within its [`Budget`].
 
+mod blocks;
 mod budget;
 mod builtins;
 mod callbacks;
@@ -19,6 +20,7 @@ mod frames;
 mod guards;
 mod instances;
 mod members;
+mod named;
 mod names;
 pub(crate) mod outside;
 mod patterns;

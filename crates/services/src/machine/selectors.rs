@@ -43,6 +43,8 @@ impl<'a> Machine<'a> {
                     self.code.name_of(it)
                 ))
             }),
+            Selector::TypeArgument => self.type_argument(applied.site),
+            Selector::Outer => self.block_around(applied.site).1.unwrap_or(Value::Nothing),
             Selector::Held(slot) => {
                 applied.parent.as_ref().map_or(Value::Nothing, |it| self.slot(it, *slot))
             }
@@ -180,6 +182,7 @@ impl<'a> Machine<'a> {
                     _ => matches!(it, Value::Text(_)),
                 }))
             }
+            Function::Class => keep(|it| matches!(it, Value::Class(_))),
             Function::Callable => keep(|it| matches!(it, Value::Function(_))),
             Function::Verb => keep(|it| match it {
                 Value::Text(text) => verb_named(text.as_str()).is_some(),
@@ -235,8 +238,7 @@ impl<'a> Machine<'a> {
                 first.literal().map_or(Value::Nothing, |it| Value::text(&it.to_lower_camel_case()))
             }
             Function::File => {
-                let path = first.literal().and_then(|it| self.code.beside(site.file, it));
-                let file = path.and_then(|path| self.code.ev.file_at(&path));
+                let file = first.literal().and_then(|it| self.file_near(site.file, it));
                 file.map_or(Value::Nothing, |it| {
                     Value::Module(Resolved::Module(DeclRef::module(it)))
                 })
@@ -260,6 +262,17 @@ impl<'a> Machine<'a> {
             }
             Function::Prefixed if argument(1).is_nothing() => first,
             Function::Prefixed => self.prefixed(&first, &argument(1)),
+            Function::Action => self.action(&first, &argument(1), site),
+            Function::Nested => {
+                first.literal().map_or(first.clone(), |it| Value::text(&nested(it)))
+            }
+            Function::Assigned => {
+                self.assigned_by(&first, argument(1).literal().unwrap_or_default())
+            }
+            Function::InTest => {
+                let owner = self.code.owner(site);
+                if self.code.is_test(owner) { first } else { Value::Nothing }
+            }
             Function::Type | Function::Hole => Value::UNKNOWN,
         }
     }
@@ -291,4 +304,9 @@ fn subtree<'a>(pattern: &str) -> Value<'a> {
     let path = &rest[rest.find('/').unwrap_or(0)..];
     let below = if path.ends_with('/') && path != "/" { "{*rest}" } else { "" };
     Value::text(&format!("{verb}{}{below}", path.trim_end_matches("{$}")))
+}
+
+/// `posts/{id}/comments` for `posts.comments`.
+fn nested(resource: &str) -> String {
+    resource.replace('.', "/{id}/")
 }

@@ -123,6 +123,21 @@ impl<'a> Machine<'a> {
         Value::any(values.into_iter().filter(|value| !value.is_missing()))
     }
 
+    /// Whether a default is for all objects, or has `applied`'s name or the class around it as its source.
+    fn is_meant_for(&mut self, default: &Applied<'a>, applied: &Applied<'a>) -> bool {
+        match self.own_slot(default, Slot::Source) {
+            Value::Class(class) => {
+                let owner = self.code.owner(applied.site);
+                let mut around = self.code.enclosing(owner);
+                around.any(|it| self.code.lineage(class).contains(&it))
+            }
+            name @ Value::Text(_) => {
+                self.own_slot(applied.root(), Slot::Name).literal() == name.literal()
+            }
+            _ => default.rule.selector(Slot::Source).is_none(),
+        }
+    }
+
     /// What a service gives every object of a framework, as an interceptor gives a base URL.
     fn service_default(&mut self, applied: &Applied<'a>, slot: Slot) -> Value<'a> {
         let (mut values, mut need) = (Vec::new(), None);
@@ -137,6 +152,9 @@ impl<'a> Machine<'a> {
                     let (all, _) = this.applied_at(site, &None);
                     let defaults = all.iter().filter(|it| it.rule.action == Some(Action::Default));
                     Value::any(defaults.map(|each| {
+                        if !this.is_meant_for(each, applied) {
+                            return Value::Nothing;
+                        }
                         let value = this.own_slot(each, slot);
                         // What a framework hands an interceptor no caller can tell.
                         need = need.or(value.need().filter(|_| each.rule.returns.is_some()));

@@ -88,15 +88,20 @@ impl Scan<'_, '_> {
             _ => decorator,
         };
         let name = self.facts.last_name(head).map_or("", |name| self.facts.text(name));
-        self.noted(head).is_some() || name == "RestController" || {
-            let all = self.ev.decorators(DeclRef { file: self.file, decl });
-            all.iter().any(|&(_, value)| {
+        self.noted(head).is_some()
+            || name == "RestController"
+            || {
+                let all = self.ev.decorators(DeclRef { file: self.file, decl });
+                all.iter().any(|&(_, value)| {
                 let name = self.ev.simple_name(value).map(NameKey::of);
                 name.is_some_and(|name| self.rules.noted(name).next().is_some())
+                    || matches!(value, Value::Type(own) if self.ev.ancestors(own).into_iter().any(|base| {
+                        self.ev.simple_name(base).is_some_and(|it| self.rules.noted(NameKey::of(it)).next().is_some())
+                    }))
                     || matches!(value, Value::Function(..))
                         && self.facts.semantics().decorators == Some(Decorators::Factories)
             })
-        }
+            }
     }
 
     fn is_call(&mut self, call: ExprId, callee: ExprId, arguments: &[ExprId]) -> bool {

@@ -97,6 +97,7 @@ fn read_class(machine: &mut Machine<'_>, class: DeclRef, reading: &mut Reading) 
 fn read_method(machine: &mut Machine<'_>, method: DeclRef, class: DeclRef, reading: &mut Reading) {
     let (acting, modifying): (Vec<_>, Vec<_>) =
         machine.decorations(method).into_iter().partition(|each| each.rule.action.is_some());
+    let (acting, modifying) = with_paths_apart(acting, modifying);
     if acting.is_empty() {
         reading.findings.extend(read_locator(machine, &modifying, method, class));
     }
@@ -108,10 +109,43 @@ fn read_method(machine: &mut Machine<'_>, method: DeclRef, class: DeclRef, readi
         let is_mapping = matches!(applied.rule.action, Some(Action::Route | Action::Client));
         let owners = if is_mapping { with_descendants(machine, class) } else { vec![class] };
         for owner in owners {
-            let mut applied = within_class(machine, &applied, &modifying, owner);
-            read_owned(machine, &mut applied, method, owner, reading);
+            for choice in 0..prefixes_of(machine, owner).max(1) {
+                let mut applied = within_class(machine, &applied, &modifying, owner, choice);
+                read_owned(machine, &mut applied, method, owner, reading);
+            }
         }
     }
+}
+
+/// A mark such as ASP.NET's `[Route]` is a route of its own, with the verbs of the marks beside it
+/// that have no path. So those only modify it.
+fn with_paths_apart<'a>(
+    acting: Vec<Applied<'a>>,
+    mut modifying: Vec<Applied<'a>>,
+) -> (Vec<Applied<'a>>, Vec<Applied<'a>>) {
+    let is_path =
+        |it: &Applied<'_>| it.rule.framework.has_tokens && it.rule.selector(Slot::Method).is_none();
+    if !acting.iter().any(is_path) {
+        return (acting, modifying);
+    }
+    let (verbs, acting): (Vec<_>, Vec<_>) =
+        acting.into_iter().partition(|it| !is_path(it) && it.arguments.is_empty());
+    modifying.extend(verbs);
+    (acting, modifying)
+}
+
+fn is_prefix(applied: &Applied<'_>) -> bool {
+    applied.rule.framework.has_tokens && applied.rule.selector(Slot::Prefix).is_some()
+}
+
+/// How many prefixes the nearest class has that has any, where each gives routes of its own.
+fn prefixes_of(machine: &mut Machine<'_>, owner: DeclRef) -> usize {
+    let mut counts = machine
+        .code
+        .lineage(owner)
+        .into_iter()
+        .map(|it| machine.decorations(it).into_iter().filter(is_prefix).count());
+    counts.find(|&count| count > 0).unwrap_or(0)
 }
 
 /// `applied` with the method's other decorators and then `owner`'s as the objects before it.
@@ -120,11 +154,17 @@ fn within_class<'a>(
     applied: &Applied<'a>,
     others: &[Applied<'a>],
     owner: DeclRef,
+    skipped_prefixes: usize,
 ) -> Applied<'a> {
     let mut chain = others.to_vec();
     for class in machine.code.lineage(owner) {
         chain.extend(machine.decorations(class));
     }
+    let mut prefixes = 0;
+    chain.retain(|each| {
+        prefixes += usize::from(is_prefix(each));
+        !is_prefix(each) || prefixes > skipped_prefixes
+    });
     // A controller that implements a client's interface serves its paths, without its base.
     if is_controller(machine, owner) {
         chain.retain(|each| each.rule.action != Some(Action::Client));
@@ -148,7 +188,7 @@ fn read_locator<'a>(
     let Resolved::Instance(resource, _) = machine.code.ev.annotation(method.file, ty) else {
         return None;
     };
-    let applied = within_class(machine, applied, &[], class);
+    let applied = within_class(machine, applied, &[], class, 0);
     let [prefix, path] = [Slot::Prefix, Slot::Path]
         .map(|slot| machine.slot(&applied, slot).literal().map(route_template));
     let [parent, child] =

@@ -4,6 +4,7 @@
 mod candidates;
 mod channels;
 mod decorated;
+mod default_routes;
 mod file_routes;
 mod flat_names;
 mod folders;
@@ -16,6 +17,8 @@ mod openapi;
 mod own_forms;
 mod procedures;
 mod queues;
+mod rails;
+mod receivers;
 mod registries;
 mod resolvers;
 mod rows;
@@ -50,6 +53,9 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &queues::Queues,
     &jobs::Jobs,
     &listening_methods::ListeningMethods,
+    &default_routes::DefaultRoutes,
+    &receivers::Receivers,
+    &rails::Rails,
 ];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine

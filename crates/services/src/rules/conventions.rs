@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use roadsign_facts::{FileFacts, NameKey};
 use serde::{Deserialize, Serialize};
 
+use crate::finding::Delivery;
+
 /// One language's tables.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,8 +17,16 @@ pub(crate) struct Conventions {
     pub row_writes: Vec<RowWrite>,
     /// The libraries' interfaces for jobs, each with the method that is run.
     pub job_interfaces: Vec<(String, String)>,
-    /// The methods that hear events by their name alone, each with its framework.
-    pub listening_methods: BTreeMap<String, String>,
+    pub listening_methods: Vec<ListeningMethod>,
+    /// The namespaces that a project may use in all its files, so that none shows where a name is from.
+    pub implied_imports: Vec<String>,
+    /// Where a controller is that a route names by a string.
+    pub controller_namespaces: Vec<String>,
+    /// The types whose extension functions hold routes, for the block that calls them.
+    pub router_receivers: Vec<String>,
+    pub default_routes: Option<DefaultRoutes>,
+    /// Whether it has Rails's routing language.
+    pub draws_routes: bool,
     /// Whether the language has channels.
     pub channels: bool,
     pub resources: Resources,
@@ -30,6 +40,49 @@ pub(crate) struct Conventions {
     pub settings_classes: Vec<String>,
     /// The last names of library functions and types that hand back what the project put in.
     pub holders: Vec<String>,
+}
+
+/// Methods that hear an event or a message by their name alone.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ListeningMethod {
+    pub framework: String,
+    /// With none, every public method of the class.
+    #[serde(default)]
+    pub methods: Vec<String>,
+    /// Its class has a library base or a decorator with one of these names, if there are any.
+    #[serde(default)]
+    pub marks: Vec<String>,
+    pub topic: Heard,
+    pub source: Option<String>,
+    /// With none, it takes messages from a broker, under its topic's name.
+    pub delivery: Option<Delivery>,
+}
+
+/// What a listening method hears.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Heard {
+    /// The class of its first parameter, or the one that a library's type holds there.
+    Parameter,
+    Class,
+    Name,
+}
+
+/// Controllers whose methods are routes by their names, where no attribute gives them a path.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DefaultRoutes {
+    pub framework: String,
+    /// A service has such routes if it makes one of these calls.
+    pub enabled_by: Vec<String>,
+    /// What a controller's name ends with.
+    pub ending: String,
+    /// The mark of a public method that is none.
+    pub skipped: String,
+    pub path: String,
+    /// The controller and the method that are meant where a path leaves them out.
+    pub defaults: [String; 2],
 }
 
 /// A framework whose routes are files.
@@ -162,7 +215,7 @@ pub(crate) enum Row {
 
 /// The routes that a router makes for a class of standard actions.
 #[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Resources {
     pub actions: Vec<ResourceAction>,
     /// What follows the resource's name in that of a route for all items, and for one.
@@ -189,7 +242,11 @@ pub(crate) struct ResourceAction {
     pub verb: String,
     /// Whether it is about one item.
     pub item: bool,
+    /// What follows the path of the items or of the one.
+    #[serde(default)]
+    pub suffix: String,
     /// What library bases call it.
+    #[serde(default)]
     pub word: String,
 }
 
@@ -227,6 +284,10 @@ pub(crate) struct Guards {
     /// The libraries' decorators and base classes that are guards themselves.
     pub annotations: Vec<String>,
     pub mixins: Vec<String>,
+    /// The marks that let anyone past the guards.
+    pub exempting: Vec<String>,
+    /// Whether a string names a middleware.
+    pub named_by_strings: bool,
     /// Whether the project's own decorators are, and whether any library's are that has no rule.
     pub any_decorator: bool,
     pub library_decorators: bool,
@@ -238,7 +299,8 @@ pub(crate) struct Guards {
     pub members: BTreeMap<String, String>,
     /// ...in the views of this package.
     pub defaults_for: Option<String>,
-    /// The methods by which a view chooses its guards as it runs.
+    /// The methods by which a view chooses its guards as it runs: its own, or those that its
+    /// constructor calls.
     pub computed_by: Vec<String>,
     /// Whether a handler's parameters name what it depends on, and whether their own types check
     /// the request.

@@ -39,6 +39,10 @@ struct FrameworkTable {
     concatenates: bool,
     #[serde(default)]
     needs_mount: bool,
+    #[serde(default)]
+    nests: bool,
+    #[serde(default)]
+    has_tokens: bool,
     rules: Vec<Spanned<RuleTable>>,
 }
 
@@ -74,6 +78,8 @@ pub(super) fn read(text: &str) -> Result<Vec<Written>, Problem> {
             ignores_case: written.ignores_case,
             concatenates: written.concatenates,
             needs_mount: written.needs_mount,
+            nests: written.nests,
+            has_tokens: written.has_tokens,
         });
         for table in &written.rules {
             let rule = read_rule(&framework, table)

@@ -170,7 +170,12 @@ impl RuleSet {
 
     /// Whether some pattern is `path` or continues it.
     pub fn leads_somewhere(&self, path: &ExternalPath) -> bool {
-        self.beginnings.contains(&path.key())
+        self.has_beginning(path.key())
+    }
+
+    /// The same for the path that has this key.
+    pub fn has_beginning(&self, key: NameKey) -> bool {
+        self.beginnings.contains(&key)
     }
 
     /// Whether some pattern of `framework` starts with this module's name.

@@ -80,8 +80,10 @@ words! {
         /// What a route is called by code that builds its URL.
         Name = "name",
         Version = "version",
-        /// The paths that a service-wide prefix leaves out.
+        /// The paths that a service-wide prefix leaves out, or the actions that a resource does.
         Exclude = "exclude",
+        /// The actions that a resource is limited to.
+        Only = "only",
         Handler = "handler",
         /// The middleware that a call adds.
         Guards = "guards",
@@ -166,6 +168,11 @@ pub(crate) struct Framework {
     pub concatenates: bool,
     /// Whether its routes are served only where they are mounted.
     pub needs_mount: bool,
+    /// Whether a route's router is the block that it stands in, or else its function or file.
+    pub nests: bool,
+    /// Whether `[controller]` and `[action]` in a path are its handler's class and method, and a
+    /// path that starts at the root takes no prefix.
+    pub has_tokens: bool,
 }
 
 /// One rule.

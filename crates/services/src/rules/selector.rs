@@ -91,6 +91,8 @@ words! {
         Route = "route",
         /// The class that its argument is, or is an instance of.
         Type = "type",
+        /// Its argument if that is a class itself, or else nothing.
+        Class = "class",
         /// The regular expressions among its argument.
         Regex = "regex",
         /// One item of a list at a time, the same for all of a rule's selectors.
@@ -109,6 +111,14 @@ words! {
         Prefixed = "prefixed",
         /// The major version of this npm package that the calling file's project asks for.
         Major = "major",
+        /// The method that a class and a name stand for, however the two are written.
+        Action = "action",
+        /// The path of a nested resource such as `posts.comments`.
+        Nested = "nested",
+        /// What the first, a function, assigns to a member of the second's name.
+        Assigned = "assigned",
+        /// Its argument if the call is in a test, or else nothing.
+        InTest = "in_test",
         /// A part that is known only at run time.
         Hole = "hole",
     }
@@ -141,6 +151,10 @@ pub(crate) enum Selector {
     Declared,
     /// `@qualified`: its qualified name.
     Qualified,
+    /// `@type`: the class that is the call's last type argument.
+    TypeArgument,
+    /// `@outer`: the mount whose block the call stands in.
+    Outer,
     /// `@base`: what the receiver holds under that key.
     Held(Slot),
     /// `$1.method`.
@@ -264,9 +278,11 @@ fn about_the_call(word: &str) -> Result<Selector, String> {
         "name" => Selector::Name,
         "declared" => Selector::Declared,
         "qualified" => Selector::Qualified,
+        "type" => Selector::TypeArgument,
+        "outer" => Selector::Outer,
         _ => Selector::Held(Slot::parse(word).ok_or_else(|| {
             let keys = Slot::WORDS.join(", ");
-            format!("`@{word}` is none of self, receiver, class, parameter, name, declared, qualified, {keys}")
+            format!("`@{word}` is none of self, receiver, class, parameter, name, declared, qualified, type, outer, {keys}")
         })?),
     })
 }

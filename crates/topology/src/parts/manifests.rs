@@ -20,7 +20,7 @@ pub(super) struct Candidate {
     pub(super) application: Option<String>,
     /// Whether it has a build manifest.
     pub(super) built: bool,
-    /// Whether that manifest is for a language whose sources are not indexed.
+    /// Whether that manifest marks a program whether or not its sources are indexed.
     pub(super) foreign: bool,
     /// Whether it has an application's own settings file.
     pub(super) configured: bool,

@@ -130,7 +130,10 @@ impl Linker<'_, '_> {
         let (file, facts) = (self.file, self.facts);
         let (text, scope) = match facts.expr(expr) {
             Expr::Name(text, scope) => (text, scope),
-            Expr::Member(object, _) | Expr::MethodRef(object, _) => {
+            Expr::Member(object, name) | Expr::MethodRef(object, name) => {
+                if self.may_be_an_extension(expr, name) {
+                    return Some(Through::Unknown);
+                }
                 let receiver = self.ev.receiver(file, object, space);
                 return self.through_receiver(expr, receiver, space);
             }
@@ -157,6 +160,15 @@ impl Linker<'_, '_> {
             Value::Unknown => Some(Through::Unbound),
             _ => None,
         }
+    }
+
+    /// An extension may be called on a library's type too.
+    fn may_be_an_extension(&mut self, member: ExprId, name: Text) -> bool {
+        if !self.facts.semantics().has_extensions {
+            return false;
+        }
+        let (scope, name) = (self.facts.scope_around(member), self.ev.name(self.file, name));
+        !self.ev.resolver(self.file).extensions(self.ev, self.file, scope, name).is_empty()
     }
 
     fn through_receiver(&mut self, member: ExprId, of: Meaning, space: Space) -> Option<Through> {

@@ -208,7 +208,7 @@ impl Resolver for Python {
         let (module, text) =
             (module_of(ev, file, import, find_module), ev.shape(file).text(import.module));
         match (import.what, module) {
-            (Imported::Module | Imported::All, _) => Some(module.into()),
+            (Imported::Module | Imported::All | Imported::Namespace, _) => Some(module.into()),
             (Imported::Root, _) => Some(root_of(ev, module, text).into()),
             (Imported::Name(name), Value::Module(package)) => {
                 let name = ev.name(file, name);

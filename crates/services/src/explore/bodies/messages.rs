@@ -22,7 +22,7 @@ pub(in crate::explore) fn of_producer(code: &mut Code<'_>, site: Site, is_librar
 }
 
 /// What the handler decodes, or else its first parameter that has fields.
-pub(in crate::explore) fn of_listener(code: &mut Code<'_>, handler: Handler) -> Bodies {
+pub(crate) fn of_listener(code: &mut Code<'_>, handler: Handler) -> Bodies {
     let function = code.declaration_of(handler);
     let (facts, rules) = (code.facts(function.file), &code.rules(function.file).conventions.bodies);
     let decoded = code.calls_in(function).into_iter().find_map(|call| {

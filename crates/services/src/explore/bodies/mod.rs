@@ -9,7 +9,8 @@ use roadsign_link::{DeclRef, Value as Resolved};
 use roadsign_model::{Bodies, Fields, NodeId};
 
 use self::fields::{merged, of_expression, of_literal, of_type};
-pub(super) use self::messages::{of_listener, of_producer};
+pub(crate) use self::messages::of_listener;
+pub(super) use self::messages::of_producer;
 use crate::code::{Code, Site};
 use crate::finding::Handler;
 

@@ -8,7 +8,7 @@ use super::{MOST_NESTED, conventions, passages};
 use crate::code::Site;
 use crate::finding::{Front, Handler};
 use crate::machine::outside::looked_up;
-use crate::machine::{Applied, Machine, Value};
+use crate::machine::{Applied, Machine, Origin, Value};
 use crate::rules::conventions::Guards;
 use crate::rules::{Function, Slot};
 
@@ -31,7 +31,12 @@ pub(in crate::explore) fn front<'a>(
         names.extend(of_setting(machine, applied, setting));
     }
     let (facts, name) = (machine.code.facts(applied.site.file), machine.code.name_of(handler));
-    let view = view_class(machine, given).or(machine.code.class_of(handler));
+    let serving = if let Origin::Declared(owner) = applied.origin {
+        machine.code.class_of(owner)
+    } else {
+        None
+    };
+    let view = view_class(machine, given).or(serving).or(machine.code.class_of(handler));
     let class_name = view.map(|it| machine.code.name_of(it));
     for &argument in facts.list(facts.expr(applied.site.expr).operands().1) {
         let is_handler = |it: &str| it == name || Some(it) == class_name;
@@ -43,7 +48,49 @@ pub(in crate::explore) fn front<'a>(
     if Some(handler) != view {
         own.iter_mut().for_each(|own| own.extend(of_function(machine, handler, MOST_NESTED)));
     }
-    Front { passages: passages(machine, applied), own: own.map(|own| [names, own].concat()) }
+    let marked =
+        [handler].into_iter().chain(view.into_iter().flat_map(|it| machine.code.lineage(it)));
+    let is_exempt = marked.collect::<Vec<_>>().into_iter().any(|it| is_exempt(machine, it, guards))
+        || is_exempted_later(machine, applied, guards);
+    Front {
+        passages: passages(machine, applied),
+        own: own.map(|own| [names, own].concat()),
+        is_exempt,
+    }
+}
+
+fn is_exempt(machine: &mut Machine<'_>, at: DeclRef, guards: &Guards) -> bool {
+    let facts = machine.code.facts(at.file);
+    let mut marks =
+        facts.list(machine.code.decl(at).decorators).iter().filter_map(|&it| facts.callee_name(it));
+    marks.any(|name| guards.exempting.iter().any(|it| it == facts.text(name)))
+}
+
+/// Whether such a mark is called on the route or on one of its groups: `MapGet(...).AllowAnonymous()`.
+fn is_exempted_later<'a>(machine: &mut Machine<'a>, route: &Applied<'a>, guards: &Guards) -> bool {
+    !guards.exempting.is_empty()
+        && route.lineage().any(|each| {
+            let chain: Vec<_> =
+                std::iter::successors(Some(each.site), |&it| machine.code.parent(it)).collect();
+            chain.into_iter().any(|it| {
+                machine
+                    .code
+                    .last_name(it)
+                    .is_some_and(|name| guards.exempting.iter().any(|it| it == name))
+            })
+        })
+}
+
+/// What stands in front of a controller's method that no route's rule meets.
+pub(crate) fn of_action(machine: &mut Machine<'_>, method: DeclRef, class: DeclRef) -> Front {
+    let guards = conventions(&machine.code, Site::within(class.file));
+    let marked: Vec<_> = machine.code.lineage(class).into_iter().rev().chain([method]).collect();
+    let own = Some(marked.iter().flat_map(|&it| of_function(machine, it, 0)).collect());
+    Front {
+        passages: Vec::new(),
+        own,
+        is_exempt: marked.iter().any(|&it| is_exempt(machine, it, guards)),
+    }
 }
 
 /// What a procedure is built from: `adminProcedure.use(audit).query(...)`.
@@ -58,6 +105,7 @@ pub(in crate::explore) fn of_procedure(machine: &mut Machine<'_>, made: Site) ->
     let builder = spelled(facts, expr);
     Front {
         passages: Vec::new(),
+        is_exempt: false,
         own: builder.map(|it| [it].into_iter().chain(names.into_iter().rev()).collect()),
     }
 }
@@ -121,12 +169,12 @@ fn of_class<'a>(
             }
         }
     }
+    if lineage.iter().any(|&it| computes_its_guards(machine, it, guards)) {
+        return None;
+    }
     let mut member = |name: &str| {
         lineage.iter().find_map(|&it| machine.code.own_members(it, name, Space::Value).pop())
     };
-    if guards.computed_by.iter().any(|name| member(name).is_some()) {
-        return None;
-    }
     let members: Vec<_> =
         guards.members.iter().map(|(name, default)| (member(name), default)).collect();
     let has_defaults =
@@ -144,6 +192,20 @@ fn of_class<'a>(
         }
     }
     Some(names)
+}
+
+fn computes_its_guards(machine: &mut Machine<'_>, class: DeclRef, guards: &Guards) -> bool {
+    guards.computed_by.iter().any(|name| {
+        !machine.code.own_members(class, name, Space::Call).is_empty()
+            || machine.code.constructors(class).into_iter().any(|constructor| {
+                let (facts, calls) =
+                    (machine.code.facts(constructor.file), machine.code.calls_in(constructor));
+                calls
+                    .iter()
+                    .filter_map(|it| facts.callee_name(it.expr))
+                    .any(|it| facts.text(it) == name)
+            })
+    })
 }
 
 /// A declaration's decorators that are guards, and what its parameters depend on.

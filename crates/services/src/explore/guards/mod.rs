@@ -6,6 +6,7 @@
 mod handlers;
 mod names;
 
+pub(crate) use handlers::of_action;
 pub(super) use handlers::{front, of_procedure};
 use roadsign_topology::route_template;
 

@@ -3,6 +3,7 @@
 use roadsign_facts::{Expr, ExprId, FileFacts};
 
 use super::{MOST_NESTED, conventions};
+use crate::code::Site;
 use crate::machine::{Lazy, Machine, Value};
 use crate::rules::conventions::Guards;
 
@@ -44,7 +45,9 @@ pub(super) fn names_in<'a>(
     match value {
         Value::Nothing | Value::Record(..) | Value::Module(_) => {}
         Value::Text(text) => {
-            names.extend(text.whole().filter(|_| depth == MOST_NESTED).map(str::to_owned))
+            let home = Site::within(machine.home());
+            let is_name = depth == MOST_NESTED || conventions(&machine.code, home).named_by_strings;
+            names.extend(text.whole().filter(|_| is_name).map(str::to_owned))
         }
         Value::Any(all) => {
             for each in all.iter() {

@@ -9,7 +9,11 @@ pub(super) fn may_serve(facts: &FileFacts, id: DeclId) -> bool {
     let decl = facts.decl(id);
     let is_server = |expr| {
         let name = facts.last_name(expr).map_or("", |name| facts.text(name));
+        let outer = facts.last_name(facts.expr(expr).operands().0[0]).map(|it| facts.text(it));
+        // `Cart.CartBase` and `Cart::Service` are nested in what is named after the service.
         ["Servicer", "ImplBase", "Server"].iter().any(|ending| name.ends_with(ending))
+            || outer
+                .is_some_and(|outer| name == "Service" || name.strip_suffix("Base") == Some(outer))
     };
     let Some(info) = facts.symbol(id) else { return false };
     let mut bases = facts.list(info.extends).iter().chain(facts.list(info.implements));

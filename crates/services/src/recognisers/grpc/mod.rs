@@ -30,6 +30,7 @@ const STUBS: &[&str] = &[
     "BlockingV2Stub",
     "BlockingStub",
     "FutureStub",
+    "CoroutineStub",
     "Stub",
     "PromiseClient",
     "ClientImpl",
@@ -38,8 +39,16 @@ const STUBS: &[&str] = &[
     "Definition",
 ];
 /// The same for what an implementation extends, embeds or is registered with.
-const SERVERS: &[&str] =
-    &["Servicer_to_server", "Servicer", "ImplBase", "Server", "Base", "Service", "Controller"];
+const SERVERS: &[&str] = &[
+    "Servicer_to_server",
+    "Servicer",
+    "CoroutineImplBase",
+    "ImplBase",
+    "Server",
+    "Base",
+    "Service",
+    "Controller",
+];
 pub(super) struct Grpc;
 
 impl Recogniser for Grpc {
@@ -78,6 +87,10 @@ fn read_rpc_call(machine: &mut Machine<'_>, site: Site) -> Vec<Finding> {
     let Expr::Member(receiver, _) = machine.code.expr(site.at(callee)) else { return Vec::new() };
     let names = generated_names(machine, site.at(receiver));
     let path = proto_service(machine, site.file, &names, STUBS).and_then(|service| {
+        let name = name
+            .strip_suffix("Async")
+            .filter(|_| service.method_path(name).is_none())
+            .unwrap_or(name);
         let undeclared = is_named_as_an_rpc(name, &names).then(|| service.path_of(name));
         service.method_path(name).or(undeclared)
     });
