@@ -94,13 +94,17 @@ SHAPES: dict[str, Callable[[int], Files]] = {
 }
 
 
+def write_tree(root: Path, files: Files) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+
 def cpu_seconds(program: Path, files: Files) -> float:
     """The least of a few cold indexes."""
     with tempfile.TemporaryDirectory() as scratch:
         roadsign = Roadsign(program, Path(scratch, "tree"), Path(scratch, "index"))
-        for name, text in files.items():
-            (roadsign.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (roadsign.root / name).write_text(text)
+        write_tree(roadsign.root, files)
         times = []
         for _ in range(RUNS):
             shutil.rmtree(roadsign.index, ignore_errors=True)

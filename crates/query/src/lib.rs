@@ -6,6 +6,7 @@
 //! Invariant: an answer depends on the graph and the files alone, never on the index's history,
 //! and nothing here writes. Source text comes only through [`Repository`].
 
+mod bulk;
 mod change;
 mod check;
 mod coverage;
@@ -36,10 +37,14 @@ mod walk;
 use roadsign_model::{Call, ErrorCode, Failure, Payload, Query};
 use roadsign_store::Snapshot;
 
+pub use bulk::Bulk;
+pub use check::bulk::BareFinding;
 pub use check::{BASELINE_FILE, baseline};
 pub use coverage::coverage;
 pub use export::export;
+pub use possible::bulk::PossibleCallers;
 pub use repository::Repository;
+pub use trace::bulk::BareStep;
 
 use graph::Graph;
 

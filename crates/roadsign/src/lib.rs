@@ -40,6 +40,7 @@ mod workspace;
 pub use answer::{Answer, json_line};
 pub use error::Error;
 pub use formats::GraphFormat;
+pub use map::{MapOptions, MapPage};
 pub use render::Style;
 pub use resources::{BuiltIn, GUIDE, RESOURCES};
 pub use roadsign_hints::{self as hints, Sign, Spelling};

@@ -3,6 +3,7 @@
 mod anchor;
 mod baseline;
 pub mod bodies;
+pub mod bulk;
 mod findings;
 mod refusals;
 mod unread;

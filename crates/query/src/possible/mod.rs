@@ -5,6 +5,7 @@
 //!
 //! Invariant: a line is dropped only for a reason, so where none is left, no other can be a use.
 
+pub mod bulk;
 mod shape;
 mod target;
 

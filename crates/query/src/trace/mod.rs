@@ -1,5 +1,6 @@
 //! `trace`: the flow from a node, or the shortest paths between two, as a tree in source order.
 
+pub mod bulk;
 mod choice;
 mod flow;
 mod hops;

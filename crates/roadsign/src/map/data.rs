@@ -1,236 +1,100 @@
-//! What the map's page is given. It comes from the same queries as the tools' answers.
+//! Gathers all that the page is given.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use roadsign_hints::sanitise::{prose, source_line};
 use roadsign_index::Snapshot;
-use roadsign_model::{
-    Body, Call, Confidence, DriftKind, EdgeType, Failure, Fold, NodeId, NodeKind, NodeRef,
-    Protocol, Request, Severity, TraceStep, Unlinked,
-};
-use roadsign_query::Repository;
+use roadsign_model::Failure;
+use roadsign_model::mentions::Omission;
+use roadsign_query::{Bulk, Repository};
 use serde::Serialize;
-use serde_json::{Value, json};
 
-/// How many lines of a handler, and of a sender, are shown.
-const HANDLER_LINES: u32 = 30;
-const SENDER_LINES: u32 = 4;
-const LONGEST_TEXT: usize = 200;
-/// The size of each route's trace, in tokens.
-const TRACE_BUDGET: u32 = 1000;
+use super::catalog::{Catalog, File};
+use super::code::{self, Edges, IndirectCall, NodeRow, PossibleLine, Sample};
+use super::details::Details;
+use super::packages::Packages;
+use super::source::{Held, Source};
+use super::system::System;
+use super::{MapOptions, MapPage, html, shown, shown_path};
 
 #[derive(Serialize)]
-pub(super) struct Data {
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
     title: String,
-    /// The page has these through each `System`.
-    #[serde(skip)]
-    pub services: Vec<Service>,
-    pub routes: Vec<Route>,
-    pub senders: Vec<Sender>,
-    findings: Vec<Finding>,
-}
-
-pub(super) struct Service {
-    pub name: String,
-    pub root: String,
-    pub hosts: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Place {
-    pub id: NodeId,
-    name: String,
-    pub service: Option<String>,
-    file: String,
-    line: u32,
-    protocol: Option<Protocol>,
-    pub test: bool,
-}
-
-#[derive(Serialize)]
-struct Excerpt {
-    file: String,
-    line: u32,
-    lines: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Route {
+    max_source: u32,
+    files: Vec<FileRow<'a>>,
+    nodes: Vec<NodeRow>,
+    edges: Edges,
+    possible: BTreeMap<usize, Sample<PossibleLine>>,
+    indirect: BTreeMap<usize, Sample<IndirectCall>>,
+    system: System,
+    packages: Packages,
     #[serde(flatten)]
-    pub place: Place,
-    source: Excerpt,
-    trace: Vec<Step>,
+    details: Details,
 }
 
 #[derive(Serialize)]
-struct Step {
-    #[serde(flatten)]
-    place: Place,
-    depth: u32,
-    fold: Option<Fold>,
+struct FileRow<'a> {
+    path: String,
+    service: Option<usize>,
+    /// How many of the nodes are its own. They follow those of the file before.
+    nodes: usize,
+    lines: u32,
+    test: bool,
+    generated: bool,
+    /// For source that was not read: its language, or that it was skipped.
+    unread: Option<&'a str>,
+    /// The web, RPC and messaging libraries that it uses and that have no rule.
+    libraries: Vec<&'a str>,
+    held: Held,
+    block: usize,
 }
 
-#[derive(Serialize)]
-pub(super) struct Sender {
-    #[serde(flatten)]
-    pub place: Place,
-    source: Excerpt,
-    pub routes: Vec<(NodeId, Confidence)>,
-    pub host: Option<String>,
-    #[serde(skip)]
-    pub target: Option<String>,
-    pub unlinked: Option<Unlinked>,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    kind: DriftKind,
-    severity: Severity,
-    subject: NodeId,
-    candidates: Vec<NodeId>,
-}
-
-impl Data {
-    pub fn has_tests(&self) -> bool {
-        self.routes.iter().any(|it| it.place.test) || self.senders.iter().any(|it| it.place.test)
-    }
-}
-
-fn text(text: &str) -> String {
-    prose(text, LONGEST_TEXT).into_owned()
-}
-
-pub(super) fn collect(
+pub(super) fn page(
     title: &str,
     snapshot: &Snapshot,
-    files: &dyn Repository,
-) -> Result<Data, Failure> {
-    let mut collector = Collector { snapshot, files, texts: HashMap::new() };
-    let service = |service: &roadsign_model::Service| Service {
-        name: text(&service.name),
-        root: text(&service.root),
-        hosts: service.hosts.iter().map(|host| text(host)).collect(),
+    repository: &dyn Repository,
+    options: &MapOptions,
+) -> Result<MapPage, Failure> {
+    let bulk = &Bulk::new(snapshot, repository);
+    let findings = bulk.findings()?;
+    let catalog = &Catalog::new(snapshot, repository);
+    let details = Details::new(catalog, bulk, &findings);
+    let possible = code::possible(catalog, bulk);
+    let quoted = possible.values().flat_map(|it| &it.first).map(|&(file, line, _)| (file, line));
+    let source = Source::new(catalog, repository, quoted, options.max_source);
+    let (nodes, edges) = code::graph(catalog);
+    let data = Data {
+        title: shown(title),
+        max_source: options.max_source,
+        files: catalog.files.iter().zip(&source.held).map(file_row).collect(),
+        nodes,
+        edges,
+        possible,
+        indirect: code::indirect(catalog, bulk),
+        system: System::new(catalog, &details),
+        packages: Packages::new(catalog),
+        details,
     };
-    let senders =
-        [collector.nodes(NodeKind::Client)?, collector.nodes(NodeKind::Producer)?].concat();
-    let routes = collector.nodes(NodeKind::Route)?;
-    Ok(Data {
-        title: text(title),
-        services: snapshot.services().iter().map(service).collect(),
-        routes: routes.iter().map(|route| collector.route(route)).collect::<Result<_, _>>()?,
-        senders: senders.iter().map(|sender| collector.sender(sender)).collect(),
-        findings: collector.findings()?,
-    })
+    let html = html::page(&html::pack(&data), &source.blocks);
+    Ok(MapPage { html, files_without_source: source.files_left_out() })
 }
 
-struct Collector<'a> {
-    snapshot: &'a Snapshot,
-    files: &'a dyn Repository,
-    texts: HashMap<String, String>,
-}
-
-impl Collector<'_> {
-    fn call(tool: &str, args: &Value) -> Result<Option<Call>, Failure> {
-        Ok(match Request::parse(tool, args)? {
-            Request::Call(call) => Some(call),
-            Request::Resume { .. } => None,
-        })
-    }
-
-    /// Every page of an answer.
-    fn pages(&self, tool: &str, args: &Value) -> Result<Vec<Body>, Failure> {
-        let (mut next, mut pages) = (Self::call(tool, args)?, Vec::new());
-        while let Some(call) = next {
-            let call = Call { budget: Some(u32::MAX), limit: Some(u32::MAX), ..call };
-            let payload = roadsign_query::answer(self.snapshot, self.files, &call)?;
-            pages.push(payload.body);
-            next = payload.next;
-        }
-        Ok(pages)
-    }
-
-    fn nodes(&self, kind: NodeKind) -> Result<Vec<NodeRef>, Failure> {
-        let nodes = |page| match page {
-            Body::Found(found) => found.results.into_iter().map(|place| place.node).collect(),
-            _ => Vec::new(),
-        };
-        Ok(self.pages("find", &json!({"kind": kind}))?.into_iter().flat_map(nodes).collect())
-    }
-
-    fn findings(&self) -> Result<Vec<Finding>, Failure> {
-        let mut findings = Vec::new();
-        for page in self.pages("check", &json!({}))? {
-            let Body::Report(report) = page else { continue };
-            for found in &report.results {
-                findings.extend(std::iter::once(&found.subject).chain(&found.duplicates).map(
-                    |it| Finding {
-                        kind: found.kind,
-                        severity: found.severity,
-                        subject: it.node.id,
-                        candidates: found.candidates.iter().map(|place| place.node.id).collect(),
-                    },
-                ));
-            }
-        }
-        Ok(findings)
-    }
-
-    fn trace(&self, route: NodeId) -> Result<Vec<TraceStep>, Failure> {
-        let call = Self::call("trace", &json!({"from": route, "budget": TRACE_BUDGET}))?;
-        let answer = call.map(|call| roadsign_query::answer(self.snapshot, self.files, &call));
-        Ok(match answer.transpose()?.map(|payload| payload.body) {
-            Some(Body::Trace(trace)) => trace.results,
-            _ => Vec::new(),
-        })
-    }
-
-    fn route(&mut self, route: &NodeRef) -> Result<Route, Failure> {
-        let mut trace = self.trace(route.id)?;
-        trace.retain(|step| step.depth > 0);
-        let handler = trace.first().map_or(route, |step| &step.node);
-        let step = |step: &TraceStep| Step {
-            place: place(&step.node),
-            depth: step.depth,
-            fold: step.fold,
-        };
-        Ok(Route {
-            place: place(route),
-            source: self.excerpt(handler, HANDLER_LINES),
-            trace: trace.iter().map(step).collect(),
-        })
-    }
-
-    fn sender(&mut self, sender: &NodeRef) -> Sender {
-        let types = [EdgeType::HttpCalls, EdgeType::AsyncCalls].into_iter().collect();
-        let edges = self.snapshot.edges_out(sender.id, types);
-        Sender {
-            place: place(sender),
-            source: self.excerpt(sender, SENDER_LINES),
-            routes: edges.iter().map(|edge| (edge.to, edge.confidence)).collect(),
-            host: sender.host.as_deref().map(text),
-            target: sender.target_service.as_deref().map(text),
-            unlinked: sender.unlinked,
-        }
-    }
-
-    fn excerpt(&mut self, node: &NodeRef, most: u32) -> Excerpt {
-        let read = || self.files.text(&node.file).unwrap_or_default();
-        let lines = self.texts.entry(node.file.clone()).or_insert_with(read).lines();
-        let count = most.min(node.end_line.saturating_sub(node.line) + 1);
-        let lines = lines.skip(node.line.saturating_sub(1) as usize).take(count as usize);
-        let lines = lines.map(|line| source_line(line, LONGEST_TEXT).into_owned()).collect();
-        Excerpt { file: text(&node.file), line: node.line, lines }
-    }
-}
-
-fn place(node: &NodeRef) -> Place {
-    Place {
-        id: node.id,
-        name: text(&node.label),
-        service: node.service.as_deref().map(text),
-        file: text(&node.file),
-        line: node.line,
-        protocol: node.protocol,
-        test: node.test,
+fn file_row<'a>((file, &(held, block)): (&'a File, &(Held, usize))) -> FileRow<'a> {
+    let record = &file.record;
+    let library = |omission: &'a Omission| match omission {
+        Omission::Library(name) => Some(name.as_str()),
+        _ => None,
+    };
+    FileRow {
+        path: shown_path(&record.path),
+        service: file.service,
+        nodes: file.nodes.len(),
+        lines: record.lines,
+        test: record.test,
+        generated: record.generated,
+        unread: file.unread_language().or(file.is_unread().then_some("skipped")),
+        libraries: record.omissions.iter().filter_map(library).collect(),
+        held,
+        block,
     }
 }

@@ -1,5 +1,5 @@
-//! Places the services and routes the links between them. `dugong`, a port of dagre, gives each
-//! service a layer and a place in it; this turns its waypoints into curves that avoid every box.
+//! Places the boxes and routes the lines between them. `dugong`, a port of dagre, gives each
+//! box a layer and a place in it; this turns its waypoints into curves that avoid every box.
 //!
 //! Everything is worked out with layers as rows. A drawing that runs rightwards is the same with
 //! the axes swapped.
@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, HashSet};
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, LabelPos, NodeLabel, WorkControl, WorkError};
 use serde::Serialize;
+
+use super::diagram::Tie;
 
 const LONGEST_LABEL: usize = 26;
 const BOX_HEIGHT: i32 = 48;
@@ -28,10 +30,10 @@ pub(super) struct Drawing {
     crowded: bool,
 }
 
-/// A service's box, by its centre.
+/// A box, by its centre.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 struct Frame {
-    service: usize,
+    member: usize,
     label: String,
     x: i32,
     y: i32,
@@ -68,26 +70,19 @@ impl WorkControl for Allowance {
     }
 }
 
-/// The numbered `services` and the `links` between them, drawn rightwards and downwards.
-/// A link from a service to itself is not drawn.
-pub(super) fn drawings(services: &[(usize, &str)], links: &[(usize, usize)]) -> [Drawing; 2] {
-    [Flow::Right, Flow::Down].map(|flow| draw(services, links, flow, Allowance(MOST_WORK)))
+/// The numbered `members` and the `links` between two of them, drawn rightwards and downwards.
+pub(super) fn drawings(members: &[(usize, &str)], links: &[Tie]) -> [Drawing; 2] {
+    [Flow::Right, Flow::Down].map(|flow| draw(members, links, flow, Allowance(MOST_WORK)))
 }
 
-fn draw(
-    services: &[(usize, &str)],
-    links: &[(usize, usize)],
-    flow: Flow,
-    allowance: Allowance,
-) -> Drawing {
-    let links: Vec<_> = links.iter().copied().enumerate().filter(|(_, (a, b))| a != b).collect();
-    let linked: HashSet<_> = links.iter().flat_map(|&(_, (from, to))| [from, to]).collect();
-    let frames = || services.iter().map(|&(service, name)| Frame::new(service, name));
-    let (joined, alone): (Vec<_>, Vec<_>) = frames().partition(|it| linked.contains(&it.service));
+fn draw(members: &[(usize, &str)], links: &[Tie], flow: Flow, allowance: Allowance) -> Drawing {
+    let linked: HashSet<_> = links.iter().flat_map(|link| [link.from, link.to]).collect();
+    let frames = || members.iter().map(|&(member, name)| Frame::new(member, name));
+    let (joined, alone): (Vec<_>, Vec<_>) = frames().partition(|it| linked.contains(&it.member));
     if joined.is_empty() {
         return Drawing::default().with_rows(alone);
     }
-    match in_layers(joined, &links, flow, allowance) {
+    match in_layers(joined, links, flow, allowance) {
         Some(drawing) => drawing.with_rows(alone),
         None => Drawing { crowded: true, ..Drawing::default() }.with_rows(frames().collect()),
     }
@@ -95,43 +90,50 @@ fn draw(
 
 fn in_layers(
     frames: Vec<Frame>,
-    links: &[(usize, (usize, usize))],
+    links: &[Tie],
     flow: Flow,
     mut allowance: Allowance,
 ) -> Option<Drawing> {
     let mut frames: BTreeMap<_, _> =
-        frames.into_iter().map(|frame| (frame.service, frame.turned(flow))).collect();
+        frames.into_iter().map(|frame| (frame.member, frame.turned(flow))).collect();
     let mut graph = Graph::new(GraphOptions { directed: true, multigraph: true, compound: true });
-    let (nodesep, edgesep, ranksep) = (BOX_GAP.into(), 14.0, 80.0);
+    let (nodesep, edgesep, ranksep) = (BOX_GAP.into(), 12.0, 64.0);
     graph.set_graph(GraphLabel { nodesep, edgesep, ranksep, ..GraphLabel::default() });
     for frame in frames.values() {
         let (width, height) = (frame.width.into(), frame.height.into());
         let label = NodeLabel { width, height, ..NodeLabel::default() };
-        graph.set_node(frame.service.to_string(), label);
+        graph.set_node(frame.member.to_string(), label);
     }
-    for (link, (from, to)) in links {
+    let ends = |link: &Tie| {
+        let ends = if link.is_against { [link.to, link.from] } else { [link.from, link.to] };
+        ends.map(|end| end.to_string())
+    };
+    for link in links {
+        let [from, to] = ends(link);
         let label =
             EdgeLabel { minlen: 1, weight: 1.0, labelpos: LabelPos::C, ..EdgeLabel::default() };
-        graph.set_edge_named(from.to_string(), to.to_string(), Some(link.to_string()), Some(label));
+        graph.set_edge_named(from, to, Some(link.link.to_string()), Some(label));
     }
     dugong::layout_controlled(&mut graph, &mut allowance).ok()?;
 
     // How far each layer's boxes reach from its middle.
     let mut layers = BTreeMap::new();
     for frame in frames.values_mut() {
-        let placed = graph.node(&frame.service.to_string())?;
+        let placed = graph.node(&frame.member.to_string())?;
         (frame.x, frame.y) = (placed.x? as i32, placed.y? as i32);
         let reach = layers.entry(frame.y).or_insert(0);
         *reach = (frame.height / 2).max(*reach);
     }
     let mut ways = Vec::new();
-    for &(link, (from, to)) in links {
-        let placed = graph.edge(&from.to_string(), &to.to_string(), Some(&link.to_string()))?;
+    for tie @ &Tie { link, from, to, .. } in links {
+        let [start, end] = ends(tie);
+        let placed = graph.edge(&start, &end, Some(&link.to_string()))?;
         let [first, last] = [from, to].map(|end| (frames[&end].x, frames[&end].y));
         let points = placed.points.iter().map(|point| (point.x as i32, point.y as i32));
         let between =
             points.filter(|(_, y)| layers.contains_key(y) && ![first.1, last.1].contains(y));
-        let stops = [first].into_iter().chain(between).chain([last]).collect();
+        let mut stops: Vec<_> = [first].into_iter().chain(between).chain([last]).collect();
+        stops.sort_by_key(|&(_, y)| y.abs_diff(first.1));
         ways.push(Way { link, ends: [from, to], stops });
     }
     spread_ends(&mut ways, &frames);
@@ -146,15 +148,15 @@ fn spread_ends(ways: &mut [Way], frames: &BTreeMap<usize, Frame>) {
     let mut sides = BTreeMap::<_, Vec<_>>::new();
     for (position, way) in ways.iter().enumerate() {
         let last = way.stops.len() - 1;
-        for (service, stop, next) in [(way.ends[0], 0, 1), (way.ends[1], last, last - 1)] {
+        for (member, stop, next) in [(way.ends[0], 0, 1), (way.ends[1], last, last - 1)] {
             let (x, y) = way.stops[next];
-            sides.entry((service, y > way.stops[stop].1)).or_default().push((x, position, stop));
+            sides.entry((member, y > way.stops[stop].1)).or_default().push((x, position, stop));
         }
     }
-    for ((service, _), mut ends) in sides {
+    for ((member, _), mut ends) in sides {
         ends.sort_unstable();
         let gaps = ends.len() as i32 - 1;
-        let span = (gaps * PORT_GAP).min(frames[&service].width - PORT_GAP);
+        let span = (gaps * PORT_GAP).min(frames[&member].width - PORT_GAP);
         for (rank, (_, position, stop)) in (0..).zip(ends) {
             ways[position].stops[stop].0 += span * rank / gaps.max(1) - span / 2;
         }
@@ -191,14 +193,14 @@ impl Way {
 
 impl Frame {
     /// The width is a guess, since the font is the reader's. The page squeezes a label that is wider.
-    fn new(service: usize, name: &str) -> Self {
+    fn new(member: usize, name: &str) -> Self {
         let extra = name.chars().count().saturating_sub(LONGEST_LABEL);
         let label: String = match extra {
             0 => name.to_owned(),
             _ => ['…'].into_iter().chain(name.chars().skip(extra + 1)).collect(),
         };
         let letters: i32 = label.chars().map(|it| if it < '\u{2e80}' { 8 } else { 15 }).sum();
-        Self { service, label, x: 0, y: 0, width: (letters + 24).max(96), height: BOX_HEIGHT }
+        Self { member, label, x: 0, y: 0, width: (letters + 24).max(96), height: BOX_HEIGHT }
     }
 
     fn turned(self, flow: Flow) -> Self {
@@ -239,27 +241,41 @@ mod tests {
     const NAMES: [&str; 4] =
         ["a", "orders", "注文サービス", "a-name-that-is-longer-than-any-label"];
 
-    fn services(count: usize) -> Vec<(usize, &'static str)> {
+    fn members(count: usize) -> Vec<(usize, &'static str)> {
         NAMES.into_iter().cycle().take(count).enumerate().collect()
+    }
+
+    /// A link with an odd number runs against the flow.
+    fn ties(ends: &[(usize, usize)]) -> Vec<Tie> {
+        let tie = |(link, &(from, to)): (usize, _)| Tie {
+            link,
+            from,
+            to,
+            weight: 1,
+            is_marked: false,
+            is_against: link % 2 == 1,
+        };
+        ends.iter().filter(|(from, to)| from != to).enumerate().map(tie).collect()
     }
 
     fn are_apart(boxes: &[Frame]) -> bool {
         let overlap = |a: &Frame, b: &Frame| {
             2 * (a.x - b.x).abs() < a.width + b.width && 2 * (a.y - b.y).abs() < a.height + b.height
         };
-        boxes.iter().all(|a| boxes.iter().all(|b| a.service == b.service || !overlap(a, b)))
+        boxes.iter().all(|a| boxes.iter().all(|b| a.member == b.member || !overlap(a, b)))
     }
 
     proptest! {
         #[test]
-        fn cycles_self_links_and_islands_are_drawn_apart_and_the_same_each_time(
+        fn cycles_and_islands_are_drawn_apart_and_the_same_each_time(
             links in prop::collection::vec((0..12usize, 0..12usize), 0..30),
         ) {
-            let drawn = drawings(&services(12), &links);
-            prop_assert_eq!(&drawn, &drawings(&services(12), &links));
+            let links = ties(&links);
+            let drawn = drawings(&members(12), &links);
+            prop_assert_eq!(&drawn, &drawings(&members(12), &links));
             for drawing in drawn {
                 prop_assert_eq!(drawing.boxes.len(), 12);
-                prop_assert_eq!(drawing.lines.len(), links.iter().filter(|(a, b)| a != b).count());
+                prop_assert_eq!(drawing.lines.len(), links.len());
                 prop_assert!(are_apart(&drawing.boxes));
             }
         }
@@ -267,7 +283,7 @@ mod tests {
 
     #[test]
     fn a_layout_that_takes_too_long_leaves_the_boxes_in_rows() {
-        let drawing = draw(&services(9), &[(0, 1), (1, 2)], Flow::Down, Allowance(10));
+        let drawing = draw(&members(9), &ties(&[(0, 1), (1, 2)]), Flow::Down, Allowance(10));
         assert!(drawing.crowded && drawing.lines.is_empty());
         assert!(drawing.boxes.len() == 9 && are_apart(&drawing.boxes));
     }

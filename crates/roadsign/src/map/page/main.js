@@ -1,67 +1,50 @@
-// Shows what the address after `#` names, so that links and Back work as on any page.
-/* global buildSystem, data, element, Graph, viewOf */
+// Wires the controls and the keys to the navigation, and shows the first view.
+import { hrefOf, opened } from "./address.js";
+import { setUpFrame } from "./frame.js";
+import { Graph } from "./graph/graph.js";
+import { nodes } from "./model/code.js";
+import { data } from "./model/data.js";
+import { Navigation, searchBox, testsBox } from "./navigation.js";
+import { byId } from "./panel/elements.js";
 
-const byId = (id) => document.getElementById(id);
-const graph = new Graph(byId("graph"));
-let system;
+const graph = new Graph(/** @type {SVGSVGElement} */ (document.querySelector("#graph")));
+const navigation = new Navigation(graph);
 
-function show() {
-  const { title, content, marked } = viewOf(location.hash.slice(1), byId("search").value.trim());
-  byId("panel").replaceChildren(element("h2", { tabIndex: -1 }, title), ...content.flat().filter(Boolean));
-  byId("panel").scrollTop = 0;
-  graph.highlight(marked);
-}
-
-function arrive() {
-  byId("search").value = "";
-  show();
-  byId("panel").firstChild.focus();
-}
-
-function redraw() {
-  byId("crowded").hidden = !graph.draw(system).crowded;
-}
-
-function rebuild() {
-  system = buildSystem(byId("tests").checked);
-  redraw();
-  show();
-}
-
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-}
-
-/** `/` searches, the arrows move through the panel's rows, and Escape leaves a search or a view. */
+/**
+ * `/` searches, the arrows move through the panel's rows, and Escape leaves a search or a view.
+ * @param {KeyboardEvent} event
+ */
 function onKey(event) {
-  const rows = [...byId("panel").querySelectorAll("a.row")];
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const rows = /** @type {HTMLElement[]} */ ([...byId("panel").querySelectorAll("a.row")]);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.key === "/" && event.target !== byId("search")) byId("search").focus();
-  else if (event.key === "Enter" && event.target === byId("search")) rows[0]?.click();
-  else if (event.key === "Escape" && byId("search").value) arrive();
-  else if (event.key === "Escape") location.hash = "";
-  else if (step) rows[Math.max(0, rows.indexOf(event.target) + step)]?.focus();
+  // From a heading or a button, the next row is the first that follows it.
+  const from = /** @type {Element} */ (event.target);
+  const next = rows.findIndex((it) => it === from || from.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING);
+  if (event.key === "/" && from !== searchBox) searchBox.select();
+  else if (event.key === "Enter" && from === searchBox) rows[0]?.click();
+  else if (event.key === "Escape") void navigation.go(hrefOf(opened.address.q ? { ...opened.address, q: undefined } : { at: "" }));
+  else if (step && rows.length > 0) rows.at(Math.max(0, (next < 0 ? rows.length : next) + (step > 0 && rows[next] !== from ? 0 : step)))?.focus();
   else return;
   event.preventDefault();
 }
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => setTheme(prefersDark.matches);
-byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme !== "dark");
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const link = event.target instanceof Element ? event.target.closest('a[href^="#"]') : null;
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  void navigation.go(link.getAttribute("href") ?? "", link);
+}
+
+setUpFrame();
+byId("home").textContent = data.title;
 byId("zoom-in").onclick = () => graph.camera.step(1);
 byId("zoom-out").onclick = () => graph.camera.step(-1);
-byId("fit").onclick = () => graph.camera.fit();
-byId("tests").onchange = rebuild;
-byId("tests").parentNode.hidden = !data.systemWithTests;
-byId("search").oninput = show;
-// A link to the present address fires no event of its own, and a search may be covering its view.
-document.onclick = ({ target }) => {
-  if (target.closest("a")?.getAttribute("href") === (location.hash || "#")) arrive();
-};
+byId("fit").onclick = () => graph.fit();
+byId("tests-label").hidden = !nodes.some((node) => node.test);
+testsBox.onchange = () => navigation.showTests(testsBox.checked);
+searchBox.oninput = () => navigation.search(searchBox.value);
 document.onkeydown = onKey;
-window.onhashchange = arrive;
-window.onresize = redraw;
-document.title = `${data.title}: roadsign map`;
-byId("home").textContent = data.title;
-setTheme(prefersDark.matches);
-rebuild();
+document.onclick = onClick;
+await navigation.arrive();

@@ -95,12 +95,17 @@ fn export() -> Command {
 
 fn map() -> Command {
     let output = Arg::new("output").long("output").short('o').value_name("FILE");
-    let about = "Draw the services and their links as one HTML page that needs no network";
-    described("map", about, "roadsign map --output map.html").arg(
+    let max_source = Arg::new("max-source").long("max-source").value_name("MB");
+    let about = "Write one HTML page that goes from the services to each function, with no network";
+    described("map", about, "roadsign map --output map.html").args([
         output
             .value_parser(value_parser!(PathBuf))
             .help("Where to write it; - is standard output (default: roadsign-map.html)"),
-    )
+        max_source.value_parser(value_parser!(u32)).help(format!(
+            "The most source to put in it; 0 leaves all out (default: {})",
+            roadsign::MapOptions::default().max_source
+        )),
+    ])
 }
 
 fn serve() -> Command {

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use roadsign::model::{ErrorCode, Failure};
-use roadsign::{Answer, GraphFormat, Options, Workspace, json_line};
+use roadsign::{Answer, GraphFormat, MapOptions, Options, Workspace, json_line};
 use serde_json::{Value, json};
 
 use self::print::{Format, print};
@@ -129,10 +129,12 @@ fn export(root: &Root, arguments: &ArgMatches) -> Result<(), Error> {
 }
 
 fn map(root: &Root, arguments: &ArgMatches) -> Result<(), Error> {
-    let page = open(root, arguments)?.map(&Progress::default())?;
+    let mut options = MapOptions::default();
+    options.max_source = arguments.get_one("max-source").copied().unwrap_or(options.max_source);
+    let page = open(root, arguments)?.map_with(&options, &Progress::default())?;
     let default = PathBuf::from("roadsign-map.html");
     let path = match arguments.get_one::<PathBuf>("output") {
-        Some(path) if path.as_os_str() == "-" => return Ok(print(&page)?),
+        Some(path) if path.as_os_str() == "-" => return Ok(print(&page.html)?),
         Some(path) => path,
         // A cloned repository could hold a link by this name, to any file of the user's.
         None if default.is_symlink() => {
@@ -141,10 +143,19 @@ fn map(root: &Root, arguments: &ArgMatches) -> Result<(), Error> {
         None => &default,
     };
     let name = path.display().to_string();
-    std::fs::write(path, page)
+    std::fs::write(path, &page.html)
         .map_err(|error| Error::Other(format!("cannot write {name}: {error}")))?;
-    let json = arguments.get_flag("json").then(|| json_line(&json!({"file": name})));
-    Ok(print(&json.unwrap_or_else(|| format!("wrote {name}\n")))?)
+    let report = match page.files_without_source {
+        left_out if arguments.get_flag("json") => {
+            json_line(&json!({"file": name, "files_without_source": left_out}))
+        }
+        0 => format!("wrote {name}\n"),
+        left_out => format!(
+            "wrote {name}\nfiles without their source, past --max-source {}: {left_out}\n",
+            options.max_source
+        ),
+    };
+    Ok(print(&report)?)
 }
 
 fn serve(arguments: &ArgMatches) -> Result<(), Error> {

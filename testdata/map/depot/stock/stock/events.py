@@ -1,0 +1,7 @@
+from kafka import KafkaProducer
+
+producer = KafkaProducer()
+
+
+def announce(crate):
+    producer.send("crate-stored", crate)
