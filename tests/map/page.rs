@@ -42,7 +42,8 @@ fn each_link_between_two_services_has_a_line() {
         let [from, to] = ["from", "to"].map(|end| &at(&system["parts"], &link[end])["name"]);
         format!("{from} {} {to}", link["kind"]).replace('"', "")
     };
-    let mut lines: Vec<_> = items(&system["drawings"][0][0]["lines"]).iter().map(described).collect();
+    let mut lines: Vec<_> =
+        items(&system["drawings"][0][0]["lines"]).iter().map(described).collect();
     lines.sort();
     assert_eq!(
         lines,
@@ -74,7 +75,10 @@ fn possible_callers_are_those_of_the_tool() {
     project.write("hooks.yaml", "after: cool_down\n# before: cool_down\n");
     project.write("page.html", "<p>{{ pot.glaze }} and no other glaze</p>\n");
     project.write("Bridge.swift", "let heat = celsius(1)\n");
-    project.write("plugins.py", "def run(it):\n    getattr(it, 'fire_all')\n    it.fire(1, 2, 3)\n    it.Pot()\n");
+    project.write(
+        "plugins.py",
+        "def run(it):\n    getattr(it, 'fire_all')\n    it.fire(1, 2, 3)\n    it.Pot()\n",
+    );
     let (data, mut found) = (data_of(&project), 0);
     for (position, node) in items(&data["nodes"]).iter().enumerate() {
         if ["function", "method", "class"].contains(&node[2].as_str().unwrap()) {
@@ -104,7 +108,8 @@ fn no_secret_and_no_configuration_is_in_the_page() {
 
 #[test]
 fn the_producers_of_a_topic_share_one_list_of_listeners() {
-    let each = |line: &str| (0..50).map(|at| line.replace('@', &at.to_string())).collect::<String>();
+    let each =
+        |line: &str| (0..50).map(|at| line.replace('@', &at.to_string())).collect::<String>();
     let tell = each("def tell@():\n    KafkaProducer().send('news', b'')\n");
     let hear = each("def hear@():\n    for it in KafkaConsumer('news'):\n        print(it)\n");
     let source = format!("from kafka import KafkaConsumer, KafkaProducer\n{tell}{hear}");
@@ -115,7 +120,8 @@ fn the_producers_of_a_topic_share_one_list_of_listeners() {
 
 #[test]
 fn past_the_limit_tests_lose_their_source_first_and_the_command_says_so() {
-    let filler = |name: &str| format!("def {name}():\n    pass\n") + &"# some words\n".repeat(30_000);
+    let filler =
+        |name: &str| format!("def {name}():\n    pass\n") + &"# some words\n".repeat(30_000);
     let paths = ["a/tests/test_first.py", "b/second.py", "b/third.py"];
     let project = Project::new(paths.map(|path| (path, filler("work"))));
     let page = project.stdout(&["map", "--max-source", "1", "--output", "-"]);

@@ -18,7 +18,8 @@ const cameraOf = (page) => page.locator("#scene").getAttribute("transform");
 onMap("a line opens its routes, each with its senders", "shop", async (page) => {
   const line = page.locator("#graph").getByRole("link", { name: "web → orders" }).locator(".line");
   const { x, y } = await line.evaluate((/** @type {SVGPathElement} */ path) => {
-    return path.getPointAtLength(path.getTotalLength() / 3).matrixTransform(path.getScreenCTM() ?? undefined).toJSON();
+    const point = path.getPointAtLength(path.getTotalLength() / 3).matrixTransform(path.getScreenCTM() ?? undefined);
+    return { x: point.x, y: point.y };
   });
   await page.mouse.click(x, y);
   await heading(page, "web → orders");
@@ -75,7 +76,7 @@ onMap("45 tangled services are all legible at once", "tangled", async (page) => 
 
 for (const [device, options] of Object.entries({ desk: {}, phone: PHONE })) {
   onMap(`among 300 services, choosing one brings it and its neighbours into view on a ${device}`, "vast", async (page) => {
-    assert.match(await page.locator("#caption").innerText(), /The 60 best connected of 300 services/);
+    assert.match(await page.locator("#caption").innerText(), /the 60 best connected of 300 services/);
     await find(page, "service-250");
     const { names, letters } = await boxesInSight(page);
     assert.deepEqual(names, [230, 243, 249, 250, 251, 257, 270].map((it) => `service-${it}`));

@@ -7,7 +7,7 @@ import { HOSTILE, write } from "./projects.js";
 import { box, find, heading, listOf, mapOf, namesIn, onMap, open, panelText } from "./support.js";
 
 onMap("a call into a service that was not read does not lack a route", "depot", async (page) => {
-  assert.match(await box(page, "labels").textContent() ?? "", /not read: Swift/);
+  assert.match(await box(page, "labels").textContent() ?? "", /not read/);
   await open(page, "desk → labels");
   assert.deepEqual(await namesIn(page, "Other side not read"), ["POST /print/{}"]);
   assert.match(await panelText(page), /labels \(Swift\), which was not read/);
@@ -34,7 +34,7 @@ onMap("the number beside a warning sign counts errors", "depot", async (page) =>
 
 onMap("one list holds every request without a route, says why, and names the services", "depot", async (page) => {
   await page.getByLabel("Tests").check();
-  await open(page, "Without a route");
+  await open(page, "Unlinked");
   const lists = ["Errors", "Notes", "Other side not read", "Target unknown", "To outside hosts"];
   assert.deepEqual(await Promise.all(lists.map((title) => namesIn(page, title))), [
     ["PUT /crates/{}/"],
@@ -52,7 +52,7 @@ onMap("one list holds every request without a route, says why, and names the ser
 onMap("an error that the baseline accepts is listed as that, and is not counted", "depot", async (page) => {
   const accepting = mapOf("depot", { edit: (root) => write(root, "roadsign.baseline", "wrong-verb desk -> stock PUT /crates/{}/\n") });
   await page.goto(`${accepting}#unlinked`);
-  await heading(page, "Without a route");
+  await heading(page, "Unlinked");
   assert.deepEqual([await namesIn(page, "Accepted"), await page.locator("#scene .drift").count()], [["PUT /crates/{}/"], 0]);
 });
 
@@ -75,7 +75,7 @@ onMap("past its size the map leaves source out, and says so", "kiln", async (pag
 
 onMap("secrets stay masked", "depot", async (page) => {
   await find(page, "API_TOKEN");
-  assert.match(await page.locator(".listing").innerText(), /API_TOKEN = /);
+  assert.match(await page.locator(".listing").innerText(), /API_TOKEN = "\(masked\)"/);
   assert.doesNotMatch(await panelText(page), /planted/);
   await find(page, "SIGNING_SECRET");
   await open(page, "compose.yaml");

@@ -60,6 +60,8 @@ impl<'a> Catalog<'a> {
         for record in snapshot.files().iter().filter(|it| !is_a_map(&it.path, repository)) {
             let first = nodes.len();
             nodes.extend(snapshot.nodes_in(record.key));
+            // Symbols come in source order, and the others do not.
+            nodes[first..].sort_by_key(|it| symbol_kind(it).is_none().then_some(it.line));
             let service = service_at(&record.path);
             files.push(File { record: Arc::clone(record), service, nodes: first..nodes.len() });
         }

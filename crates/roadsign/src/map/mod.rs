@@ -14,6 +14,7 @@ mod diagram;
 mod html;
 mod layout;
 mod packages;
+mod secrets;
 mod source;
 mod system;
 

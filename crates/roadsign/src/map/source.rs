@@ -1,7 +1,7 @@
 //! The text that the page holds, in blocks that it unpacks only when they are looked at.
 //!
 //! A source file is held whole. Of any other file, only the lines that the page quotes are held, so
-//! that configuration stays out. All of it comes through the one reader that masks secrets.
+//! that configuration stays out. Secrets are masked in both.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::catalog::{Catalog, File};
 use super::html::pack;
+use super::secrets::masked_source;
 
 const BLOCK_BYTES: usize = 256 << 10;
 const LONGEST_LINE: usize = 1000;
@@ -64,6 +65,7 @@ impl Source {
                 source.held[at].0 = Held::Nothing;
                 continue;
             };
+            let text = if held == Held::Whole { masked_source(&text) } else { text };
             let text = keep_lines(&text, |line| held == Held::Whole || lines[at].contains(&line));
             let Some(rest) = room.checked_sub(text.len()) else { continue };
             (room, block_bytes) = (rest, block_bytes + text.len());

@@ -35,6 +35,8 @@ function setUpDivider() {
     divider.ariaValueNow = `${Math.round((100 * width) / innerWidth)}`;
     return `${width}`;
   };
+  // Or the browser would select the text beside it, and then drag that.
+  divider.onmousedown = (event) => event.preventDefault();
   divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
   divider.onpointermove = (event) => divider.hasPointerCapture(event.pointerId) && preference("width", resize(innerWidth - event.clientX));
   divider.onkeydown = ({ key }) => {

@@ -1,7 +1,7 @@
 // Keeps the page in step with its address, so that links, Back and Forward work as on any site.
 import { hashOf, hrefOf, opened, parseHash } from "./address.js";
 import { data } from "./model/data.js";
-import { byId, element, fill, unfolded } from "./panel/elements.js";
+import { breakable, byId, element, fill, unfolded } from "./panel/elements.js";
 import { viewAt } from "./views/index.js";
 
 /** @import { Address } from "./address.js" */
@@ -128,7 +128,7 @@ export class Navigation {
     if (showing !== this.#showings) return false;
     document.title = `${pageTitle} · ${data.title} · roadsign map`;
     byId("panel").replaceChildren();
-    fill(byId("panel"), [above, element("h2", { id: "title", tabIndex: -1 }, title), content]);
+    fill(byId("panel"), [above, element("h2", { id: "title", tabIndex: -1 }, breakable(title)), content]);
     byId("panel").scrollTop = 0;
     this.graph.show(picture);
     return true;

@@ -8,7 +8,7 @@ from rest_framework.viewsets import ModelViewSet
 from stock.events import announce
 from stock.models import Crate, Shelf
 
-API_TOKEN = "ghp_plantedInSource0123456789abcdefghijkl"
+API_TOKEN = "planted-in-source-1"
 
 
 class CrateViewSet(ModelViewSet):

@@ -11,7 +11,10 @@ import { ZOOM } from "./camera.js";
 /** @typedef {{placed: Placed[], routed: {line: Line, path: string}[], isTiled?: boolean}} Arrangement */
 
 const CELL = { height: 48, gap: 12, arrow: 8, between: 56 };
-const LONGEST_LABEL = 26;
+/** In letters. A room that is narrower than `NARROW` has short labels. */
+const LONGEST_LABEL = 34;
+const SHORT_LABEL = 17;
+const NARROW = 700;
 /** A drawing that runs rightwards reads better, so the other must be this much larger to win. */
 const DOWNWARD_HANDICAP = 1.15;
 /** A layered drawing that fits the window only below this zoom gives way to tiles. */
@@ -32,9 +35,10 @@ export function extentOf(boxes) {
 /**
  * The width is a guess, since the font is the reader's. A label that turns out wider is squeezed.
  * @param {Box} box
+ * @param {number} longest
  * @returns {Placed}
  */
-function sized(box, longest = LONGEST_LABEL) {
+function sized(box, longest) {
   const letters = [...box.name];
   const label = letters.length > longest ? [...letters.slice(0, 7), "…", ...letters.slice(8 - longest)].join("") : box.name;
   const width = Math.max(96, 24 + Math.max(8 * label.length, 6 * Math.min(box.detail.length, longest)));
@@ -120,41 +124,53 @@ export function arrangeOverview(scene, camera) {
 }
 
 /**
+ * How a close-up's two sides fill lanes that stand across its direction, and how many boxes that shows.
+ * @param {Placed} centre
+ * @param {Placed[][]} boxes
+ * @param {{width: number, height: number}} room
+ * @param {boolean} isAcross whether it runs sideways
+ */
+function planLanes(centre, boxes, room, isAcross) {
+  const [depth, breadth] = isAcross ? [room.width - centre.width, room.height] : [room.height - centre.height, room.width];
+  const sides = boxes.map((side) => {
+    const width = Math.max(0, ...side.map((it) => it.width));
+    const [along, beside] = (isAcross ? [width, CELL.height] : [CELL.height, width]).map((size) => size + CELL.gap);
+    const perLane = Math.max(1, Math.floor((breadth + CELL.gap) / beside));
+    return { boxes: side, width, along, beside, perLane, lanes: Math.ceil(side.length / perLane) };
+  });
+  const fits = () => sides.reduce((sum, it) => sum + (it.lanes && it.lanes * it.along + CELL.between - CELL.gap), 0) <= depth;
+  const deeper = () => sides[sides[0].lanes > sides[1].lanes ? 0 : 1];
+  while (!fits() && deeper().lanes > 1) deeper().lanes--;
+  const shown = sides.reduce((sum, it) => sum + Math.min(it.boxes.length, it.lanes * it.perLane), 0);
+  return { isAcross, sides, shown: fits() ? shown : 0 };
+}
+
+/**
  * One box between those that lead to it and those that it leads to, in as many lanes as stay legible.
  * @param {CloseUp} scene
  * @param {Camera} camera
  * @returns {Arrangement}
  */
-export function arrangeCloseUp(scene, { room }) {
-  const [width, height] = [room.width / ZOOM.legible, room.height / ZOOM.legible];
-  const longest = width < 700 ? 18 : 30;
-  const centre = sized(scene.centre, width < 700 ? 30 : 36);
-  const sides = [scene.before, scene.after].map((boxes) => boxes.map((box) => sized(box, longest)));
-  const cell = Math.max(0, ...sides.flat().map((it) => it.width)) + CELL.gap;
-  const plans = [
-    { isAcross: true, along: cell, beside: CELL.height + CELL.gap, depth: width - centre.width, breadth: height },
-    { isAcross: false, along: CELL.height + CELL.gap, beside: cell, depth: height - centre.height, breadth: width },
-  ].map((plan) => {
-    const perLane = Math.max(1, Math.floor((plan.breadth + CELL.gap) / plan.beside));
-    const lanes = sides.map((side) => Math.ceil(side.length / perLane));
-    const most = Math.floor((plan.depth - 2 * (CELL.between - CELL.gap)) / plan.along);
-    while (lanes[0] + lanes[1] > most && Math.max(...lanes) > 1) lanes[lanes[0] > lanes[1] ? 0 : 1]--;
-    const shown = sides.map((side, at) => Math.min(side.length, lanes[at] * perLane));
-    return { ...plan, lanes, shown, score: lanes[0] + lanes[1] > most ? 0 : shown[0] + shown[1] };
-  });
-  const { isAcross, along, beside, lanes, shown } = plans[1].score > plans[0].score || plans[0].score === 0 ? plans[1] : plans[0];
+export function arrangeCloseUp(scene, camera) {
+  const room = { width: camera.room.width / ZOOM.legible, height: camera.room.height / ZOOM.legible };
+  const longest = room.width < NARROW ? SHORT_LABEL : LONGEST_LABEL;
+  const centre = sized(scene.centre, LONGEST_LABEL);
+  const boxes = [scene.before, scene.after].map((side) => side.map((box) => sized(box, longest)));
+  const [across, down] = [true, false].map((isAcross) => planLanes(centre, boxes, room, isAcross));
+  const { isAcross, sides } = across.shown > 0 && across.shown >= down.shown ? across : down;
 
   const placed = sides.flatMap((side, at) => {
-    const total = side.length + scene.leftOut[at];
-    const kept = side.slice(0, shown[at] < total ? shown[at] - 1 : total);
-    if (kept.length < total) kept.push(sized({ name: count(total - kept.length, "more", "more"), detail: "in the panel", tone: "quiet", errors: 0 }));
-    const perLane = Math.ceil(kept.length / lanes[at]);
+    const [total, places] = [side.boxes.length + scene.leftOut[at], Math.min(side.boxes.length, side.lanes * side.perLane)];
+    const kept = side.boxes.slice(0, places < total ? places - 1 : total);
+    const rest = { name: count(total - kept.length, "more", "more"), detail: "in the panel", tone: "rest", errors: 0 };
+    if (kept.length < total) kept.push(sized(rest, longest));
+    const perLane = Math.ceil(kept.length / side.lanes);
+    const start = centre[isAcross ? "width" : "height"] / 2 + CELL.between - CELL.gap / 2;
     return kept.map((it, position) => {
       const lane = Math.floor(position / perLane);
-      const inLane = Math.min(perLane, kept.length - lane * perLane);
-      const out = (at === 0 ? -1 : 1) * (centre[isAcross ? "width" : "height"] / 2 + CELL.between + (lane + 0.5) * along - CELL.gap / 2);
-      const aside = ((position % perLane) - (inLane - 1) / 2) * beside;
-      return { ...it, width: cell - CELL.gap, x: isAcross ? out : aside, y: isAcross ? aside : out };
+      const out = (at === 0 ? -1 : 1) * (start + (lane + 0.5) * side.along);
+      const aside = ((position % perLane) - (Math.min(perLane, kept.length - lane * perLane) - 1) / 2) * side.beside;
+      return { ...it, width: side.width, x: isAcross ? out : aside, y: isAcross ? aside : out };
     });
   });
   return { placed: [centre, ...placed], routed: curves(scene.lines, [centre, ...placed], () => isAcross) };

@@ -31,9 +31,9 @@ function surroundings(chosen, lines) {
  */
 function omissions({ boxes, lines, nouns }, { placed, routed, isTiled }) {
   const [allBoxes, allLines] = [boxes.filter((it) => !it.isHidden), lines.filter((it) => !it.isHidden && it.from !== it.to)];
-  if (placed.length < allBoxes.length) return `The ${placed.length} best connected of ${count(allBoxes.length, ...nouns.box)}.`;
-  if (routed.length < allLines.length) return `The main ${routed.length} of ${count(allLines.length, ...nouns.line)}.`;
-  return isTiled ? "In rows, to stay legible." : "";
+  if (placed.length < allBoxes.length) return `: the ${placed.length} best connected of ${count(allBoxes.length, ...nouns.box)}`;
+  if (routed.length < allLines.length) return `: the main ${routed.length} of ${count(allLines.length, ...nouns.line)}`;
+  return isTiled ? ", in rows to stay legible" : "";
 }
 
 export class Graph {
@@ -132,7 +132,7 @@ export class Graph {
     this.scene.classList.toggle("tiled", arrangement.isTiled === true);
     squeezeLabels(this.scene);
     placeCounts(this.scene);
-    byId("caption").textContent = `${scene.caption} ${omitted}`;
+    byId("caption").textContent = scene.caption + omitted;
     for (const key of byId("legend").querySelectorAll("span")) key.hidden = !this.scene.querySelector(`.${key.dataset.of}`);
   }
 

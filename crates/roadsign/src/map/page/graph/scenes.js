@@ -67,7 +67,7 @@ function overviewOnce(key, make) {
 function partBox(part) {
   const isQuiet = part.isUnread || !(part.routes.some(isShown) || part.senders.some(isShown));
   const tone = { host: "outside", outside: "outside", topic: "topic", service: isQuiet ? "quiet" : "" }[part.kind];
-  return { address: part.address, name: part.name, detail: contentsOf(part)[0] ?? "", tone, errors: errorsIn(part) };
+  return { address: part.address, name: part.name, detail: part.isUnread ? "not read" : contentsOf(part)[0], tone, errors: errorsIn(part) };
 }
 
 /**
@@ -98,7 +98,7 @@ function systemOverview() {
     });
     for (const line of lines.filter((it) => !it.isHidden)) line.from.isHidden = line.to.isHidden = false;
     const nouns = /** @type {Overview["nouns"]} */ ({ box: ["service", "services"], line: ["link", "links"] });
-    return { caption: "Services and their links.", boxes: [...boxes.values()], lines, drawings, nouns };
+    return { caption: "Services and their links", boxes: [...boxes.values()], lines, drawings, nouns };
   });
 }
 
@@ -129,7 +129,7 @@ export function packageOverview(folder) {
       return { ...dependencyStroke(dependency), from: boxes[from], to: boxes[to] };
     });
     const nouns = /** @type {Overview["nouns"]} */ ({ box: ["member", "members"], line: ["dependency", "dependencies"] });
-    return { caption: `Inside ${folder.path || data.title}`.concat(folder.path ? "" : "."), boxes, lines, drawings: folder.drawings, nouns };
+    return { caption: `Inside ${folder.path || data.title}`, boxes, lines, drawings: folder.drawings, nouns };
   });
 }
 
@@ -172,7 +172,7 @@ export function partPicture(part, only) {
     const all = (only ? some.filter((link) => link === only && end === "to") : drawn).map((link) => ({ box: partBox(link[end]), stroke: linkStroke(link) }));
     return all.sort((a, b) => b.stroke.errors - a.stroke.errors || (b.stroke.count ?? 0) - (a.stroke.count ?? 0));
   };
-  const closeUp = () => closeUpOf("What reaches it, and what it sends to.", partBox(part), neighbours(part.linksIn, "from"), neighbours(part.linksOut, "to"), MOST_PARTS);
+  const closeUp = () => closeUpOf("What reaches it, and what it sends to", partBox(part), neighbours(part.linksIn, "from"), neighbours(part.linksOut, "to"), MOST_PARTS);
   return { overview: systemOverview(), marked: [part.address, ...(only ? [only.address] : [])], closeUp };
 }
 

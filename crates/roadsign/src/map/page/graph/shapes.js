@@ -32,7 +32,7 @@ const classes = (...names) => names.filter(Boolean).join(" ");
  * The number beside the sign is always one of errors.
  * @param {number} errors
  */
-const errorSign = (errors) => (errors > 0 ? [shape("tspan", { class: "errors", dx: 6 }, `⚠ ${errors}`)] : []);
+const errorSign = (errors) => (errors > 0 ? [shape("tspan", { class: "errors", dx: 4 }, `⚠ ${errors}`)] : []);
 
 /** @param {Placed} placed */
 export function boxShape({ box, label, x, y, width, height }) {

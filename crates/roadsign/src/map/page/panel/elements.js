@@ -58,14 +58,19 @@ export const badge = (text, tone = "") => element("span", { className: `badge ${
 export const anchor = (address, ...content) => element("a", { href: hrefOf(address) }, content);
 
 /**
+ * A name that may break after its slashes.
+ * @param {string} name
+ */
+export const breakable = (name) => name.split(/(?<=\S\/)/).map((step) => [step, step.endsWith("/") && element("wbr", {})]);
+
+/**
  * A path that breaks after its slashes, with a line number that stays with the end of the name.
  * @param {string} path
  * @param {number} [line]
  */
 export function pathText(path, line) {
   const [, start, end] = /^(.*?)([^/]{0,12})$/su.exec(path) ?? [];
-  const steps = start.split(/(?<=\/)/).flatMap((step) => [step, step.endsWith("/") && element("wbr", {})]);
-  return [steps, element("span", { className: "whole" }, end, line && `:${line}`)];
+  return [breakable(start), element("span", { className: "whole" }, end, line && `:${line}`)];
 }
 
 /**

@@ -14,16 +14,26 @@ import { element, fill, heading, muted, pathText, unfolded } from "./elements.js
 const FIRST_LINES = 40;
 const LEAD_LINES = 8;
 const MORE_LINES = 2000;
+/** In letters: what a quote shows in a narrow panel, and what it keeps before a word that is further on. */
+const QUOTE_WIDTH = 44;
+const QUOTE_LEAD = 16;
+/** A wrapped line hangs below its own indent, up to this many letters. */
+const MOST_HANG = 16;
 
 /**
  * One line, which is filled in once its block is unpacked. Its height is fixed, so nothing moves.
  * @param {CodeFile} file
  * @param {number} line
+ * @param {string} word what must not be cut off with the end of a long line
  */
-export function quote(file, line) {
+export function quote(file, line, word = "") {
   if (!hasText(file)) return undefined;
   const code = element("code", { className: "quote" });
-  void linesOf(file).then((lines) => code.append(lines[line - 1]?.trim() ?? ""));
+  void linesOf(file).then((lines) => {
+    const text = lines[line - 1]?.trim() ?? "";
+    const start = text.indexOf(word) - QUOTE_LEAD;
+    code.append(text.indexOf(word) + word.length > QUOTE_WIDTH && start > 0 ? `…${text.slice(start)}` : text);
+  });
   return code;
 }
 
@@ -51,11 +61,13 @@ function withLinks(text, edges) {
 function numbered(file, lines, first, mark) {
   const near = file.nodes.filter((node) => node.first < first + lines.length && node.last >= first);
   const edges = grouped(near.flatMap((node) => edgesOut(node)), (edge) => [edge.line]);
-  const indent = Math.min(...lines.map((text) => text.search(/\S/)).filter((column) => column >= 0).slice(0, MORE_LINES));
+  const indent = Math.min(...lines.map((text) => text.search(/\S/)).filter((column) => column >= 0));
   return lines.map((text, at) => {
-    const code = withLinks(text.slice(Math.min(indent, text.search(/\S|$/))), edges.get(first + at) ?? []);
+    const lead = text.slice(indent, text.search(/\S|$/)).replaceAll("\t", "    ");
+    const code = element("span", {}, element("span", { className: "indent" }, lead), withLinks(text.trimStart(), edges.get(first + at) ?? []));
+    code.style.setProperty("--hang", `${Math.min(lead.length, MOST_HANG) + 2}ch`);
     const className = first + at === mark ? "code-line marked" : "code-line";
-    return element("div", { className }, element("i", {}, `${first + at}`), element("span", {}, code));
+    return element("div", { className }, element("i", {}, `${first + at}`), code);
   });
 }
 

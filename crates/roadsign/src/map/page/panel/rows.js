@@ -7,7 +7,7 @@ import { serviceOf, services, shownMembers } from "../model/system.js";
 import { isShared } from "../model/tables.js";
 import { errorsAmong, errorsIn, targetOf, verdictOf } from "../model/verdicts.js";
 import { count, joined, listed } from "../words.js";
-import { anchor, badge, element, pathText, row } from "./elements.js";
+import { anchor, badge, breakable, element, pathText, row } from "./elements.js";
 import { quote } from "./listing.js";
 
 /** @import { CodeFile, CodeNode } from "../model/code.js" */
@@ -30,6 +30,7 @@ export function contentsOf(part) {
   /** @type {[{test: boolean}[], string][]} */
   const lists = [[part.routes, "route"], [part.senders, "sender"], [part.files, "file"]];
   const counts = lists.flatMap(([all, noun]) => (all.some(isShown) ? count(all.filter(isShown).length, noun) : []));
+  if (counts.length === 0) return ["no source"];
   return part.isUnread ? [`not read: ${listed(part.unread)}`, ...counts] : counts;
 }
 
@@ -77,7 +78,7 @@ export function badgesOf(node) {
  */
 export function nodeRow(node, ...badges) {
   const target = targetOf(node)?.name ?? data.senders[node.at]?.host ?? undefined;
-  return row(nodeAddress(node), labelOf(node), whereabouts(node.file, node.line, target), badges, badgesOf(node));
+  return row(nodeAddress(node), breakable(labelOf(node)), whereabouts(node.file, node.line, target), badges, badgesOf(node));
 }
 
 /**
@@ -90,12 +91,13 @@ export const kindRow = (node) => nodeRow(node, badge(node.kind));
  * A line of a file with its text, under the name of what it is in.
  * @param {CodeFile} file
  * @param {number} line
- * @param {Content[]} badges
+ * @param {Content} [label] a badge
+ * @param {string} [word] what the quoted text must show
  */
-export function lineRow(file, line, ...badges) {
+export function lineRow(file, line, label, word) {
   const node = nodeAround(file, line);
-  const detail = [whereabouts(file, line), quote(file, line)];
-  return row(lineAddress(file, line), node ? labelOf(node) : file.name, detail, badges, (node ?? file).test && badge("test"));
+  const detail = [whereabouts(file, line), quote(file, line, word)];
+  return row(lineAddress(file, line), node ? labelOf(node) : file.name, detail, label, (node ?? file).test && badge("test"));
 }
 
 /** @param {CodeFile} file */

@@ -61,6 +61,6 @@ export async function fileView(file, line) {
       return { box, stroke: { ...dependencyStroke(dependency), count: undefined } };
     });
   const centre = { ...pathBox(file.path, file.name), ...(!isCode(file) && { detail: "not code" }) };
-  const closeUp = () => closeUpOf("The files that use it, and those that it uses.", centre, neighbours(users, true), neighbours(uses, false));
+  const closeUp = () => closeUpOf("The files that use it, and those that it uses", centre, neighbours(users, true), neighbours(uses, false));
   return { title: file.name, pageTitle: file.path, above: breadcrumbs(file.path), content, picture: { closeUp } };
 }

@@ -3,7 +3,7 @@ import { isShown } from "../address.js";
 import { homePicture, partPicture } from "../graph/scenes.js";
 import { data } from "../model/data.js";
 import { allRoutes } from "../model/system.js";
-import { anchor, heading, muted, paragraph, row, section } from "../panel/elements.js";
+import { anchor, heading, muted, row, section } from "../panel/elements.js";
 import { nodeRow } from "../panel/rows.js";
 import { count, distinct, grouped } from "../words.js";
 
@@ -47,7 +47,7 @@ export function guardsNotice(route) {
   const { topic, guards } = data.routes[route.at];
   if (topic !== null) return [];
   const names = guards?.map((name, at) => [at > 0 && " → ", anchor({ at: `guard:${name}` }, name)]);
-  return [heading("Guards"), names?.length ? paragraph(names) : muted(guards ? "None stands in front of it." : "They could not be worked out.")];
+  return [heading("Guards"), muted(names?.length ? names : guards ? "None stands in front of it." : "They could not be worked out.")];
 }
 
 /** @returns {View} */

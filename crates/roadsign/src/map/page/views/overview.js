@@ -3,8 +3,8 @@ import { isShown } from "../address.js";
 import { homePicture } from "../graph/scenes.js";
 import { files, isCode, nodesOfKind } from "../model/code.js";
 import { data } from "../model/data.js";
-import { mainFolder, pathAddress } from "../model/packages.js";
-import { allRoutes, allSenders, hasSystem, isInternal, links, parts, services } from "../model/system.js";
+import { folderAt, mainFolder, pathAddress } from "../model/packages.js";
+import { allRoutes, hasSystem, isInternal, links, parts, services } from "../model/system.js";
 import { allTables, isShared } from "../model/tables.js";
 import { isError } from "../model/verdicts.js";
 import { anchor, element, muted, row, section } from "../panel/elements.js";
@@ -12,7 +12,7 @@ import { errorBadge, linkRow, nodeRow, partRow } from "../panel/rows.js";
 import { count, joined, listed } from "../words.js";
 import { packageSections } from "./package.js";
 import { tableRow } from "./table.js";
-import { findingRow } from "./unlinked.js";
+import { findingRow, unlinkedSummary } from "./unlinked.js";
 
 /** @import { View } from "./index.js" */
 
@@ -29,14 +29,13 @@ function gapNotices() {
 
 /** The lists that span the repository. */
 function listRows() {
-  const [routes, senders] = [allRoutes.filter(isShown), allSenders.filter(isShown)];
-  const unlinked = senders.filter((sender) => data.senders[sender.at].unlinked).length;
+  const [routes, unlinked] = [allRoutes.filter(isShown), unlinkedSummary()];
   const [tables, settings] = [allTables.filter(isShown).length, nodesOfKind("setting").filter(isShown).length];
   const errors = errorBadge(data.findings.filter(isError).length);
   return element("ul", { className: "lists" }, [
     hasSystem && row(pathAddress(""), "Packages", count(files.filter((it) => isCode(it) && isShown(it)).length, "file")),
     routes.length > 0 && row({ at: "routes" }, "Routes", count(routes.length, "route")),
-    (unlinked > 0 || data.findings.length > 0) && row({ at: "unlinked" }, "Without a route", `${unlinked} of ${count(senders.length, "sender")}`, errors),
+    (unlinked || errors) && row({ at: "unlinked" }, "Unlinked", unlinked, errors),
     routes.some((route) => data.routes[route.at].topic === null) && row({ at: "guards" }, "Guards", "what stands before routes"),
     tables > 0 && row({ at: "tables" }, "Tables", count(tables, "table")),
     settings > 0 && row({ at: "settings" }, "Settings", count(settings, "setting")),
@@ -53,7 +52,7 @@ export function overviewView() {
     gapNotices(),
     listRows(),
     section("Errors", data.findings.filter(isError), findingRow, { first: 5 }),
-    folder?.path && muted("Most of the code is in ", anchor(pathAddress(folder.path), folder.path), ", below ", anchor(pathAddress(""), "the root"), "."),
+    folder?.path && folder.path !== folderAt("")?.path && muted("Most of the code is in ", anchor(pathAddress(folder.path), folder.path), ". The rest is in ", anchor(pathAddress(""), "the root"), "."),
     folder && packageSections(folder),
     section("Services", services, partRow),
     section("Links", inner, linkRow),

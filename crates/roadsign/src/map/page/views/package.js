@@ -89,7 +89,7 @@ export function dependencyView(from, to) {
     section("Files that depend on it", users, userRow),
   ];
   const stroke = dependencyStroke(dependency);
-  const closeUp = () => closeUpOf("One dependency.", pathBox(from), [], users.length > 0 ? [{ box: pathBox(to), stroke }] : []);
+  const closeUp = () => closeUpOf("One dependency", pathBox(from), [], users.length > 0 ? [{ box: pathBox(to), stroke }] : []);
   const picture = { overview: folder && packageOverview(folder), marked: stroke.address && [stroke.address], closeUp };
   return { title: `${from} → ${to}`, above: breadcrumbs(from), content, picture };
 }

@@ -105,16 +105,16 @@ export async function routeView(route) {
     muted(`${protocol} route`, service && [" of ", partLink(service)], `, served by ${framework}`),
     element("p", { className: "muted" }, "Declared at ", declared),
     verdictNotice(route),
-    guardsNotice(route),
-    !handlers.some((handler) => isWithin(route, handler)) && (await excerpt("Declaration", route, 1)),
+    !handlers.some((handler) => isWithin(route, handler)) && (await excerpt("Declaration", route, route.last > route.line ? 0 : 2)),
     handlers.length === 0 && [heading("Handler"), muted("None was found in the repository.")],
     await Promise.all(handlers.map((handler, at) => handlerContent(route, handler, at))),
+    guardsNotice(route),
     section("Senders", senders, nodeRow, { first: 10 }),
     section("Trace", trace.map((step) => ({ step })), (it) => stepRow(it.step), { about: "The ways to requests, messages and tables come first. Helpers are left out." }),
   ];
   const steps = trace.map(([at]) => nodes[at]);
   const onward = steps.filter((node) => node.at in data.senders);
-  const closeUp = nodePicture("What sends to it, its handler, and the effects of its trace.", route, senders, [...handlers, ...onward, ...steps.filter((it) => it.kind === "table")]);
+  const closeUp = nodePicture("What sends to it, its handler, and the effects of its trace", route, senders, [...handlers, ...onward, ...steps.filter((it) => it.kind === "table")]);
   const picture = flowPicture(closeUp, route, (link) => link.to === service || link.members.some((it) => onward.includes(it)), [route, ...senders, ...onward]);
   return { title: route.name, pageTitle: `${route.name} of ${service?.name}`, above: breadcrumbs(route.file.path, route), content, picture };
 }

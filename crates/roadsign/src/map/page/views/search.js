@@ -96,7 +96,10 @@ function nameResults(query) {
  * @returns {Content[]}
  */
 function placeResults(query) {
-  const [request, lines] = [findRequest(query), findLines(query)];
+  const lines = findLines(query);
+  // `shop/orders/Pricing.java` would fit `/orders/{id}` too.
+  const isFile = lines.length > 0 || (/^[^\s:]+\.\w+$/.test(query) && filesEndingLike(query).some(isCode));
+  const request = isFile ? undefined : findRequest(query);
   const about = request?.dropped && `None has the whole path. These fit it without ${request.dropped}, which a gateway may take off.`;
   return [
     section("Lines", lines, ({ file, line }) => lineRow(file, line)),

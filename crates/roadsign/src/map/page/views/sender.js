@@ -27,7 +27,7 @@ export async function senderView(sender) {
     await excerpt("Source", sender),
     section("Sent by", owners, nodeRow),
   ];
-  const picture = nodePicture("What sends it, and the routes that it reaches.", sender, owners, routes);
+  const picture = nodePicture("What sends it, and the routes that it reaches", sender, owners, routes);
   const pageTitle = `${sender.name} from ${sender.file.name}:${sender.line}`;
   return { title: sender.name, pageTitle, above: breadcrumbs(sender.file.path, sender), content, picture };
 }

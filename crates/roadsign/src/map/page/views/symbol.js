@@ -24,7 +24,7 @@ const EDGE_WORDS = new Map([["REFERENCES", "names it"], ["INJECTS", "injected"],
  * @returns {Related[]}
  */
 export function relatedBy(edges, end) {
-  const inOrder = end === "to" ? edges.toSorted((a, b) => a.line - b.line) : edges;
+  const inOrder = edges.toSorted((a, b) => a.from.file.at - b.from.file.at || a.line - b.line);
   return [...grouped(inOrder, (edge) => [edge[end]])].map(([node, own]) => ({ node, edges: own, test: node.test }));
 }
 
@@ -40,8 +40,8 @@ function edgeBadges(edges) {
  * @param {Related} user
  */
 export function callerRow({ node, edges }) {
-  const { line } = edges.find((edge) => edge.type === "CALLS") ?? edges[0];
-  return row(nodeAddress(node, line), labelOf(node), [whereabouts(node.file, line), quote(node.file, line)], edgeBadges(edges), badgesOf(node));
+  const { line, to } = edges.find((edge) => edge.type === "CALLS") ?? edges[0];
+  return row(nodeAddress(node, line), labelOf(node), [whereabouts(node.file, line), quote(node.file, line, to.name)], edgeBadges(edges), badgesOf(node));
 }
 
 /**
@@ -57,7 +57,7 @@ function possibleSection(symbol, hasCallers) {
   ];
   const lines = first.map(([file, line, reason]) => ({ file: files[file], line, reason, test: files[file].test }));
   const about = ["Lines with this name that could be neither linked nor ruled out, the likeliest first.", rest];
-  if (lines.length > 0) return section("Possible callers", lines, (it) => lineRow(it.file, it.line, badge(it.reason)), { about, total, first: 10 });
+  if (lines.length > 0) return section("Possible callers", lines, (it) => lineRow(it.file, it.line, badge(it.reason), symbol.name), { about, total, first: 10 });
   return [heading("Possible callers (0)"), muted(rest ? ["None was found near it.", rest] : `No ${hasCallers ? "other " : ""}line that was searched can use it by name.`)];
 }
 
@@ -80,7 +80,8 @@ export async function symbolView(symbol, line) {
   const callers = relatedBy(edgesIn(symbol, "CALLS", "REFERENCES", "INJECTS"), "from");
   const named = edgesOut(symbol, "CALLS", "REFERENCES", "INJECTS");
   const callees = relatedBy(named.filter((edge) => edge.type === "CALLS" || isFunction(edge.to)), "to");
-  const others = relatedBy(named.filter((edge) => !callees.some((it) => it.node === edge.to)), "to");
+  const called = new Set(callees.map((it) => it.node));
+  const others = relatedBy(named.filter((edge) => !called.has(edge.to)), "to");
   const [routes, senders] = [targetsOf(symbol, "EXPOSES"), targetsOf(symbol, "DECLARES_CLIENT", "DECLARES_PRODUCER")];
   const stores = relatedBy(edgesOut(symbol, "READS", "WRITES"), "to");
   const [bases, heirs] = [targetsOf(symbol, "OVERRIDES", "EXTENDS", "IMPLEMENTS"), originsOf(symbol, "OVERRIDES", "EXTENDS", "IMPLEMENTS")];
@@ -97,7 +98,7 @@ export async function symbolView(symbol, line) {
     await listing("Source", file, { first, last, mark, most: isType(symbol) ? 15 : 30 }),
     isType(symbol) && section("Members", membersOf(symbol), kindRow, { first: 20 }),
     callers.length > 0 ? section(callersTitle, callers, callerRow, { first: 10 }) : heading(`${callersTitle} (0)`),
-    section(isType(symbol) ? "Callers of its constructors" : "Callers by dispatch", indirect.calls, (it) => lineRow(it.node.file, it.line, badge(`as ${labelOf(it.named)}`)), { total: indirect.total, first: 10 }),
+    section(isType(symbol) ? "Callers of its constructors" : "Callers by dispatch", indirect.calls, (it) => lineRow(it.node.file, it.line, badge(`as ${labelOf(it.named)}`), it.named.name), { total: indirect.total, first: 10 }),
     hasSearch && possibleSection(symbol, callers.length + indirect.total > 0),
     section("Callees", callees, calleeRow, { first: 20 }),
     section("Sends", senders, nodeRow, { first: 10 }),
@@ -109,6 +110,6 @@ export async function symbolView(symbol, line) {
   ];
   const before = [...routes, ...callers.map((it) => it.node), ...indirect.calls.map((it) => it.node)];
   const after = [...senders, ...stores.map((it) => it.node), ...callees.map((it) => it.node), ...(isType(symbol) ? bases : heirs)];
-  const picture = nodePicture("What leads to it, and what it leads to.", symbol, isType(symbol) ? [...heirs, ...before] : before, after);
+  const picture = nodePicture("What leads to it, and what it leads to", symbol, isType(symbol) ? [...heirs, ...before] : before, after);
   return { title: labelOf(symbol), pageTitle: `${labelOf(symbol)} in ${file.name}`, above: breadcrumbs(file.path, symbol), content, picture };
 }

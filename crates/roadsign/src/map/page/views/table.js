@@ -42,7 +42,7 @@ export async function storeView(store) {
     section("Read by", readers, callerRow, { first: 15 }),
     section(isTable ? "Declared at" : "Set at", lines, ({ file, line }) => row(fileAddress(file, file.held === "whole" ? line : undefined), file.name, whereabouts(file, line))),
   ];
-  const picture = nodePicture("What writes it, and what reads it.", store, writers.map((it) => it.node), readers.map((it) => it.node));
+  const picture = nodePicture("What writes it, and what reads it", store, writers.map((it) => it.node), readers.map((it) => it.node));
   return { title: store.name, pageTitle: `${store.kind} ${store.name}`, content, picture };
 }
 

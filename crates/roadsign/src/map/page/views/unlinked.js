@@ -7,7 +7,7 @@ import { allSenders } from "../model/system.js";
 import { findingsOf, findingVerdict, isError, verdictOf } from "../model/verdicts.js";
 import { badge, element, muted, nested, paragraph, section } from "../panel/elements.js";
 import { lineRow, nodeRow } from "../panel/rows.js";
-import { distinct, grouped } from "../words.js";
+import { count, distinct, grouped, joined } from "../words.js";
 
 /** @import { CodeNode } from "../model/code.js" */
 /** @import { FindingRow } from "../model/data.js" */
@@ -93,12 +93,23 @@ export function verdictNotice(node) {
   ];
 }
 
+const allSubjects = () => distinct([...allSenders, ...data.findings.flatMap((finding) => finding.subjects.map(([at]) => nodes[at]))]);
+
+/** What the list holds beside its errors, such as "3 notes, 12 not read". */
+export function unlinkedSummary() {
+  const groups = grouped(allSubjects().filter(isShown), (node) => [verdictOf(node)?.group]);
+  /** @type {(group: Verdict["group"], one: string, many?: string) => string | false} */
+  const size = (group, one, many = one) => groups.has(group) && count(groups.get(group)?.length ?? 0, one, many);
+  const sizes = [size("note", "note", "notes"), size("accepted", "accepted"), size("unreported", "not reported"), size("unread", "not read")];
+  return joined(...sizes, size("unknown", "unknown"), size("outside", "outside"));
+}
+
 /** @returns {View} */
 export function unlinkedView() {
-  const subjects = distinct([...allSenders, ...data.findings.flatMap((finding) => finding.subjects.map(([at]) => nodes[at]))]);
+  const subjects = allSubjects();
   const sections = verdictSections(subjects);
   const about = subjects.some(verdictOf)
-    ? "Every request and message that reaches no route, and whatever else roadsign check reports."
+    ? "Every request and message that is linked to no route, by why it is not, and whatever else roadsign check reports."
     : "Every request and message reaches a route.";
-  return { title: "Without a route", content: [muted(about), sections], picture: homePicture() };
+  return { title: "Unlinked", content: [muted(about), sections], picture: homePicture() };
 }
