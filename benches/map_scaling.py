@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the map of systems that invite quadratic work, at one size and at ten times that.
 
-Prints how the CPU time and the page grow, and exits with 1 if any time grows twenty times or more.
+Prints how the CPU time and the page grow, and exits with 1 if either grows twenty times or more.
 The index is built beforehand, and is not counted.
 """
 
@@ -16,6 +16,7 @@ from shapes import MOST_GROWTH, RUNS, Files, lines, package, write_tree
 
 SIZES = (100, 1000)
 ROUTES_EACH = 10
+EXPRESS = 'import express from "express";\nconst app = express();\n'
 KAFKA = 'import { Kafka } from "kafkajs";\nconst kafka = new Kafka({});\n'
 SEND = 'export const send@ = () => kafka.producer().send({ topic: "orders" });'
 LISTEN = (
@@ -36,8 +37,7 @@ def services(size: int) -> Files:
     """Each service calls three others, and has a method whose name all the others share."""
 
     def source(at: int) -> str:
-        text = 'import express from "express";\nconst app = express();\n'
-        text += "class Store { load() {} }\n"
+        text = EXPRESS + "class Store { load() {} }\n"
         for route in range(ROUTES_EACH):
             callee = (at * 7 + route * 31 + 1) % size
             call = f'fetch("http://s{callee}/things{route + 3}")' if route < 3 else "it.load()"
@@ -47,19 +47,37 @@ def services(size: int) -> Files:
     return deployed([source(at) for at in range(size)])
 
 
+def gateway(size: int) -> Files:
+    """One handler calls every other service, and each calls it back."""
+    calls = [lines('fetch("http://s@/ping");', size), *['fetch("http://s0/ping");'] * (size - 1)]
+    return deployed([f'{EXPRESS}app.get("/ping", function ping() {{ {it} }});' for it in calls])
+
+
+def drift(size: int) -> Files:
+    """Each service calls the next with the wrong verb, and every other one has unread code."""
+    route = EXPRESS + 'app.get("/ping", function ping() {});\n'
+    calls = [f'fetch("http://s{(at + 1) % size}/ping", {{ method: "PUT" }});' for at in range(size)]
+    unread = {f"s{at}/Extra.swift": "let extra = 1\n" for at in range(0, size, 2)}
+    return deployed([route + call for call in calls]) | unread
+
+
 def topic_in_two_services(size: int) -> Files:
     return deployed([KAFKA + lines(SEND, size), KAFKA + lines(LISTEN, size)])
 
 
 def topic_in_every_service(size: int) -> Files:
-    return deployed([KAFKA + lines(SEND, 1) + lines(LISTEN, 1)] * size)
+    """Each listener sends to the topic again, so every trace meets every listener."""
+    return deployed(
+        [KAFKA + lines(SEND, 1) + lines(LISTEN, 1).replace("{} }", "{ send0() } }")] * size
+    )
 
 
-# One topic's edges are quadratic in the graph itself, so only its page is held to the bound.
-SHAPES: dict[str, tuple[Callable[[int], Files], bool]] = {
-    f"N services with {ROUTES_EACH} routes each": (services, True),
-    "N producers and N listeners of one topic, in two services": (topic_in_two_services, False),
-    "N services that each send and hear one topic": (topic_in_every_service, False),
+SHAPES: dict[str, Callable[[int], Files]] = {
+    f"N services with {ROUTES_EACH} routes each": services,
+    "N services behind one gateway": gateway,
+    "N services with drift, half of them partly unread": drift,
+    "N producers and N listeners of one topic": topic_in_two_services,
+    "N services that each hear one topic and send to it": topic_in_every_service,
 }
 
 
@@ -78,7 +96,7 @@ def main() -> None:
     program = programs(parser.parse_args().programs)["roadsign"]
     sizes = [f"N = {size:,}: CPU s; page MB; memory MB" for size in SIZES]
     rows, worst = [["shape", *sizes, "growth: CPU; page"]], 0.0
-    for name, (shape, is_linear) in SHAPES.items():
+    for name, shape in SHAPES.items():
         small, large = (cheapest_map(program, shape(size)) for size in SIZES)
         time, page = large.cpu_seconds / small.cpu_seconds, len(large.stdout) / len(small.stdout)
         figures = [
@@ -86,7 +104,7 @@ def main() -> None:
             for it in (small, large)
         ]
         rows.append([name, *figures, f"{time:.1f}; {page:.1f}"])
-        worst = max(worst, page, time if is_linear else 0)
+        worst = max(worst, page, time)
     print_table(rows)
     sys.exit(worst >= MOST_GROWTH)
 

@@ -8,6 +8,10 @@ use roadsign_store::Snapshot;
 use crate::graph::Graph;
 use crate::{Repository, change, dispatch, occurrences};
 
+/// More than one flow has room to show. Following all the listeners of a topic from each route that
+/// leads to it would be quadratic.
+const MOST_CROSSINGS: usize = 50;
+
 /// One generation of the graph, asked about every node.
 pub struct Bulk<'a> {
     pub(crate) graph: Graph<'a>,
@@ -16,7 +20,9 @@ pub struct Bulk<'a> {
 impl<'a> Bulk<'a> {
     /// Nothing is read until it is asked for.
     pub fn new(snapshot: &'a Snapshot, repository: &'a dyn Repository) -> Self {
-        Self { graph: Graph::new(snapshot, repository) }
+        let mut graph = Graph::new(snapshot, repository);
+        graph.most_crossings = MOST_CROSSINGS;
+        Self { graph }
     }
 
     /// The calls that run a symbol without naming it: by dispatch, or through a constructor.

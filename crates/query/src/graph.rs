@@ -236,6 +236,8 @@ pub struct Graph<'a> {
     short_paths: RefCell<FxHashMap<FileKey, String>>,
     /// The namesakes in tests that look-ups have passed over.
     pub test_doubles: RefCell<Vec<NodeRef>>,
+    /// The most senders that a flow follows from one function, and routes from one sender.
+    pub most_crossings: usize,
 }
 
 impl<'a> Deref for Graph<'a> {
@@ -249,7 +251,13 @@ impl<'a> Deref for Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(snapshot: &'a Snapshot, repository: &'a dyn Repository) -> Self {
         let (short_paths, test_doubles) = Default::default();
-        Self { nodes: Nodes(snapshot), repository, short_paths, test_doubles }
+        Self {
+            nodes: Nodes(snapshot),
+            repository,
+            short_paths,
+            test_doubles,
+            most_crossings: usize::MAX,
+        }
     }
 
     /// A file's text, which is empty if it can no longer be read.

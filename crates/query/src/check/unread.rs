@@ -18,8 +18,10 @@ pub fn may_answer(graph: &Graph, broken: &Breakage) -> bool {
         return unread.any(|(&key, _)| has_word(graph.text(key).starting_at(1), topic));
     }
     let service = target_service(subject).or_else(|| graph.service(*broken.candidates.first()?));
+    // Finding a file's service goes through them all, so most files are ruled out by their path.
+    let stated = graph.services().iter().find(|it| Some(it.name.as_str()) == service);
     let mut unread = unread.filter(|(_, file)| {
-        service.is_some()
+        stated.is_some_and(|it| file.path.starts_with(&it.root))
             && graph.service_at(&file.path) == service
             && may_serve(file, address.protocol)
     });

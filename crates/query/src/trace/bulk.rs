@@ -1,9 +1,10 @@
 //! The flow from a node as `trace` chooses it, with nothing looked up or quoted.
 
-use roadsign_model::{Call, Edge, Fold, NodeId, Query};
+use roadsign_model::{Call, Direction, Edge, Fold, NodeId, Query};
 
 use super::{Branch, flow};
 use crate::Bulk;
+use crate::walk::{OWNS, SENDS};
 
 /// One row of a flow, under the last one of lesser depth.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,14 +28,17 @@ impl Bulk<'_> {
     pub fn flow(&self, start: NodeId, budget: u32) -> Vec<BareStep> {
         let query = Query::Trace { from: start.to_string(), to: None, depth: None };
         let call = Call { budget: Some(budget), ..query.into() };
+        let (graph, crossings) = (&self.graph, [OWNS, SENDS].concat());
+        let is_cut =
+            |node| graph.edges(node, Direction::Out, &crossings).count() > graph.most_crossings;
         let bare = |Branch { node, depth, edge, fold, effect, lost, .. }| BareStep {
             node,
             depth,
             edge,
-            fold,
+            fold: fold.or_else(|| is_cut(node).then_some(Fold::More)),
             effect,
             lost,
         };
-        flow::from(&self.graph, &call, start, None).0.into_iter().map(bare).collect()
+        flow::from(graph, &call, start, None).0.into_iter().map(bare).collect()
     }
 }

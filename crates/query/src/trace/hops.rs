@@ -20,7 +20,9 @@ const AGAINST: [EdgeType; 2] = [EdgeType::Exposes, EdgeType::Overrides];
 
 /// The nodes that control passes to, in source order. Tests' overrides are for tests alone.
 pub fn onward(graph: &Graph, id: NodeId) -> Vec<(NodeId, Edge)> {
+    let mut crossings = 0..graph.most_crossings;
     let along = graph.edges(id, Direction::Out, &ALONG);
+    let along = along.filter(|&(far, _)| !is_crossing(far) || crossings.next().is_some());
     let mut hops: Vec<_> = along.filter(|(_, edge)| passes_control(graph, edge)).collect();
     hops.sort_by_key(|(_, edge)| edge.line);
     let against = graph.edges(id, Direction::In, &AGAINST);
@@ -44,6 +46,11 @@ pub fn entries(graph: &Graph, id: NodeId) -> Vec<(NodeId, Edge)> {
     }
     let members = graph.edges(id, Direction::Out, &[EdgeType::Declares]);
     members.filter(|&(member, _)| is_callable(graph, member)).collect()
+}
+
+/// Whether a hop to this node is on the way to another service.
+fn is_crossing(far: NodeId) -> bool {
+    matches!(far.kind(), NodeKind::Client | NodeKind::Producer | NodeKind::Route)
 }
 
 fn passes_control(graph: &Graph, edge: &Edge) -> bool {

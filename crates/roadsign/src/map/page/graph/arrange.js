@@ -39,8 +39,8 @@ export function extentOf(boxes) {
  * @returns {Placed}
  */
 function sized(box, longest) {
-  const letters = [...box.name];
-  const label = letters.length > longest ? [...letters.slice(0, 7), "…", ...letters.slice(8 - longest)].join("") : box.name;
+  const letters = [...(box.name.length > longest ? (box.shortName ?? box.name) : box.name)];
+  const label = (letters.length > longest ? [...letters.slice(0, 7), "…", ...letters.slice(8 - longest)] : letters).join("");
   const width = Math.max(96, 24 + Math.max(8 * label.length, 6 * Math.min(box.detail.length, longest)));
   return { box, label, x: 0, y: 0, width, height: CELL.height };
 }

@@ -94,7 +94,9 @@ export class Graph {
     const near = surroundings(chosen, scene.lines);
     const placed = arrangement.placed.filter((it) => near.has(it.box));
     const loops = scene.lines.filter((line) => near.has(line) && line.from === line.to);
-    const isWhole = placed.length > 0 && placed.length + arrangement.routed.filter((it) => near.has(it.line)).length + loops.length === near.size;
+    const routed = arrangement.routed.filter((it) => near.has(it.line));
+    // Among tiles a line runs under other boxes, and would seem to start at them.
+    const isWhole = !arrangement.isTiled && placed.length > 0 && placed.length + routed.length + loops.length === near.size;
     if (mayDecline && !(isWhole && this.camera.zoomFor(extentOf(placed)) >= ZOOM.legible)) return false;
 
     if (!kept) this.#draw(scene, arrangement, omissions(scene, arrangement));

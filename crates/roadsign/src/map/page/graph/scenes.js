@@ -1,6 +1,6 @@
 // What there is to draw, with no places yet: the system, a package, or one thing and its neighbours.
 import { isShown, showsTests } from "../address.js";
-import { labelOf, nodeAddress } from "../model/code.js";
+import { isSymbol, labelOf, nodeAddress } from "../model/code.js";
 import { data } from "../model/data.js";
 import { dependenciesInside, dependencyAddress, isFolder, mainFolder, pathAddress } from "../model/packages.js";
 import { hasSystem, links, linksWith, parts, serviceOf, shownMembers } from "../model/system.js";
@@ -15,7 +15,8 @@ import { count, distinct } from "../words.js";
 /** @import { Link, Part } from "../model/system.js" */
 
 /**
- * @typedef {{address?: Address, name: string, detail: string, tone?: string, errors: number, isHidden?: boolean}} Box
+ * @typedef {{address?: Address, name: string, shortName?: string, detail: string, tone?: string, errors: number,
+ *   isHidden?: boolean}} Box
  * @typedef {{address?: Address, kind: string, size: string, count?: number, errors: number, isHidden?: boolean}} Stroke
  * @typedef {Stroke & {from: Box, to: Box}} Line
  * @typedef {{box: Box, stroke: Stroke}} Neighbour
@@ -181,9 +182,9 @@ export function partPicture(part, only) {
  * @returns {Box}
  */
 function nodeBox(node) {
-  const isCode = node.id.startsWith("sym:");
-  const detail = isCode ? node.file.name : `${node.kind} in ${serviceOf(node.file)?.name ?? node.file.name}`;
-  return { address: nodeAddress(node), name: labelOf(node), detail, tone: isCode ? "" : "endpoint", errors: errorsAmong([node]) };
+  const detail = isSymbol(node) ? node.file.name : `${node.kind} in ${serviceOf(node.file)?.name ?? node.file.name}`;
+  const tone = isSymbol(node) ? "" : "endpoint";
+  return { address: nodeAddress(node), name: labelOf(node), shortName: node.name, detail, tone, errors: errorsAmong([node]) };
 }
 
 /**
@@ -197,6 +198,7 @@ export function nodePicture(caption, node, before, after) {
   /** @type {(others: CodeNode[], size: string) => Neighbour[]} */
   const neighbours = (others, size) => {
     const shown = distinct(others).filter((other) => other !== node && isShown(other));
+    shown.sort((a, b) => +a.file.generated - +b.file.generated);
     return shown.map((other) => ({ box: nodeBox(other), stroke: { kind: "uses", size, errors: 0 } }));
   };
   return { closeUp: () => closeUpOf(caption, nodeBox(node), neighbours(before, "leads to it"), neighbours(after, "follows from it")) };

@@ -30,7 +30,7 @@ export function contentsOf(part) {
   /** @type {[{test: boolean}[], string][]} */
   const lists = [[part.routes, "route"], [part.senders, "sender"], [part.files, "file"]];
   const counts = lists.flatMap(([all, noun]) => (all.some(isShown) ? count(all.filter(isShown).length, noun) : []));
-  if (counts.length === 0) return ["no source"];
+  if (counts.length === 0) return [part.files.length > 0 ? "only tests" : "no source"];
   return part.isUnread ? [`not read: ${listed(part.unread)}`, ...counts] : counts;
 }
 
@@ -98,6 +98,15 @@ export function lineRow(file, line, label, word) {
   const node = nodeAround(file, line);
   const detail = [whereabouts(file, line), quote(file, line, word)];
   return row(lineAddress(file, line), node ? labelOf(node) : file.name, detail, label, (node ?? file).test && badge("test"));
+}
+
+/**
+ * A line below a row that has named its file.
+ * @param {CodeFile} file
+ * @param {number} line
+ */
+export function remarkRow(file, line, remark = "") {
+  return row(lineAddress(file, line), undefined, [`${remark}line ${line}`, quote(file, line)]);
 }
 
 /** @param {CodeFile} file */

@@ -8,6 +8,7 @@ import { excerpt, listing } from "../panel/listing.js";
 import { breadcrumbs, fileRow, kindRow } from "../panel/rows.js";
 import { count, distinct, joined } from "../words.js";
 
+/** @import { Neighbour } from "../graph/scenes.js" */
 /** @import { CodeFile } from "../model/code.js" */
 /** @import { View } from "./index.js" */
 
@@ -53,7 +54,7 @@ export async function fileView(file, line) {
     section("Used by", users, fileRow, { first: 10 }),
     section("Fields and constants", symbols.filter((node) => !isFunction(node) && !isType(node)), kindRow, { first: 10 }),
   ];
-  /** @type {(others: CodeFile[], isUser: boolean) => import("../graph/scenes.js").Neighbour[]} */
+  /** @type {(others: CodeFile[], isUser: boolean) => Neighbour[]} */
   const neighbours = (others, isUser) =>
     others.filter(isShown).map(({ path, name }) => {
       const dependency = isUser ? { from: path, to: file.path, files: 1 } : { from: file.path, to: path, files: 1 };

@@ -44,7 +44,7 @@ function listRows() {
 
 /** @returns {View} */
 export function overviewView() {
-  const inner = links.filter(isInternal);
+  const inner = links.filter(isInternal).sort((a, b) => +(a.from === a.to) - +(b.from === b.to));
   const folder = hasSystem ? undefined : mainFolder("");
   const summary = [count(services.length, "service"), count(allRoutes.filter(isShown).length, "route"), count(inner.filter(isShown).length, "link")];
   const content = [

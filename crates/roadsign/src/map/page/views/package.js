@@ -1,11 +1,11 @@
 // A package, and a dependency of one package or file on another.
-import { closeUpOf, dependencyStroke, packageOverview, pathBox } from "../graph/scenes.js";
 import { isShown } from "../address.js";
+import { closeUpOf, dependencyStroke, packageOverview, pathBox } from "../graph/scenes.js";
 import { labelOf } from "../model/code.js";
 import { data } from "../model/data.js";
 import { dependenciesAround, dependenciesInside, dependencyEdges, filesIn, folderAt, pathAddress, pathsTo } from "../model/packages.js";
 import { anchor, badge, element, muted, nested, paragraph, section } from "../panel/elements.js";
-import { breadcrumbs, dependencyRow, fileRow, lineRow, nodeRow, pathRow, sizeOf } from "../panel/rows.js";
+import { breadcrumbs, dependencyRow, fileRow, nodeRow, pathRow, remarkRow, sizeOf } from "../panel/rows.js";
 import { count, distinct, grouped, joined, listed } from "../words.js";
 
 /** @import { CodeFile, Edge } from "../model/code.js" */
@@ -66,7 +66,7 @@ function userRow({ file, edges }) {
   const lines = distinct(edges.map((edge) => edge.line)).sort((a, b) => a - b);
   const item = fileRow(file);
   item.firstElementChild?.append(element("small", {}, `uses ${listed(edges.map((edge) => labelOf(edge.to)))}`));
-  return nested(item, lines.slice(0, FEW_LINES).map((line) => lineRow(file, line)));
+  return nested(item, lines.slice(0, FEW_LINES).map((line) => remarkRow(file, line)));
 }
 
 /**

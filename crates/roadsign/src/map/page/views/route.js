@@ -3,9 +3,9 @@ import { flowPicture, nodePicture } from "../graph/scenes.js";
 import { basesOf, edgesOut, isFunction, isType, labelOf, lineAddress, membersOf, nodeAddress, nodes, originsOf } from "../model/code.js";
 import { data } from "../model/data.js";
 import { sendersTo, serviceOf } from "../model/system.js";
-import { anchor, badge, element, heading, muted, nested, paragraph, pathText, row, section } from "../panel/elements.js";
-import { excerpt, listing, quote } from "../panel/listing.js";
-import { badgesOf, breadcrumbs, nodeRow, partLink } from "../panel/rows.js";
+import { anchor, badge, heading, muted, nested, paragraph, pathText, row, section } from "../panel/elements.js";
+import { excerpt, listing } from "../panel/listing.js";
+import { badgesOf, breadcrumbs, nodeRow, partLink, remarkRow } from "../panel/rows.js";
 import { guardsNotice } from "./guards.js";
 import { verdictNotice } from "./unlinked.js";
 
@@ -86,11 +86,12 @@ function stepRow([at, depth, edge, , fold, effect, lost]) {
   const node = nodes[at];
   const words = [edge, fold].map((it) => STEP_WORDS.get(it ?? ""));
   const detail = [serviceOf(node.file) && `${serviceOf(node.file)?.name} · `, pathText(node.file.name, node.line)];
-  /** @type {(line: number, what: string) => HTMLLIElement} */
-  const remark = (line, what) => row(lineAddress(node.file, line), undefined, [`${what} at line ${line}`, quote(node.file, line)]);
   const item = row(nodeAddress(node), labelOf(node), detail, words.map((word) => word && badge(word)), badgesOf(node));
   item.style.marginLeft = `${10 * Math.min(depth - 1, DEEPEST_INDENT)}px`;
-  return nested(item, [effect && remark(effect, "has an effect"), lost.map((line) => remark(line, "the trail is lost"))]);
+  return nested(item, [
+    effect && remarkRow(node.file, effect, "has an effect at "),
+    lost.map((line) => remarkRow(node.file, line, "the trail is lost at ")),
+  ]);
 }
 
 /**
@@ -103,7 +104,7 @@ export async function routeView(route) {
   const declared = anchor(lineAddress(route.file, route.line), pathText(route.file.path, route.line));
   const content = [
     muted(`${protocol} route`, service && [" of ", partLink(service)], `, served by ${framework}`),
-    element("p", { className: "muted" }, "Declared at ", declared),
+    muted("Declared at ", declared),
     verdictNotice(route),
     !handlers.some((handler) => isWithin(route, handler)) && (await excerpt("Declaration", route, route.last > route.line ? 0 : 2)),
     handlers.length === 0 && [heading("Handler"), muted("None was found in the repository.")],

@@ -4,7 +4,7 @@ import { edgesIn, fileAddress, files, nodeAddress, nodesAt } from "../model/code
 import { data } from "../model/data.js";
 import { allTables, isShared, servicesUsing } from "../model/tables.js";
 import { muted, paragraph, row, section } from "../panel/elements.js";
-import { excerpt } from "../panel/listing.js";
+import { listing } from "../panel/listing.js";
 import { badgesOf, nodeRow, whereabouts } from "../panel/rows.js";
 import { joined, listed } from "../words.js";
 import { callerRow, relatedBy } from "./symbol.js";
@@ -23,6 +23,16 @@ function whoUses(table) {
 export const tableRow = (table) => row(nodeAddress(table), table.name, whoUses(table), badgesOf(table));
 
 /**
+ * The model that declares a table, or else its own lines.
+ * @param {CodeNode} table
+ */
+function declaration(table) {
+  const isAround = (/** @type {CodeNode} */ it) => it.file === table.file && it.first <= table.line && table.line <= it.last;
+  const { first, last } = nodesAt(data.stores[table.at].models).find(isAround) ?? table;
+  return listing("Declaration", table.file, { first, last, mark: table.line, most: 12 });
+}
+
+/**
  * @param {CodeNode} store a table or a setting
  * @returns {Promise<View>}
  */
@@ -37,7 +47,8 @@ export async function storeView(store) {
     isTable && isShared(store) && paragraph(`Shared between services: ${whoUses(store)}.`),
     section("Models", nodesAt(models), nodeRow),
     // A setting's own line would show its value.
-    isTable && (await excerpt("Declaration", { ...store, last: Math.min(store.last, store.line + 200) }, 0)),
+    isTable && (await declaration(store)),
+    isTable && muted("A query whose table is known only at run time is not listed."),
     section("Written by", writers, callerRow, { first: 15 }),
     section("Read by", readers, callerRow, { first: 15 }),
     section(isTable ? "Declared at" : "Set at", lines, ({ file, line }) => row(fileAddress(file, file.held === "whole" ? line : undefined), file.name, whereabouts(file, line))),
