@@ -42,7 +42,9 @@ onMap("the panel can be widened by mouse and by keyboard, and stays so", "shop",
 onMap("a file:line breaks at no width inside its number, or before it", "long", async (page) => {
   await search(page, "with_a_file_whose_name_goes_on_and_on.py:154");
   const heights = await page.locator("#panel .row small").evaluate((detail) => {
-    const text = [...detail.querySelectorAll("span")].flatMap((it) => [...it.childNodes]).find((it) => it.textContent === ":154");
+    const text = [...detail.querySelectorAll("span")]
+      .flatMap((it) => [...it.childNodes])
+      .find((it) => it.textContent === ":154");
     const range = new Range();
     range.setStart(text?.previousSibling ?? detail, 0);
     range.setEnd(text ?? detail, 4);
@@ -54,24 +56,42 @@ onMap("a file:line breaks at no width inside its number, or before it", "long", 
   assert.deepEqual(new Set(heights), new Set([1]));
 });
 
-onMap("a phone can hide the graph, and it comes back with the view that is open", "shop", async (page) => {
-  const { height } = await panelSize(page);
-  await page.getByRole("button", { name: "Hide graph" }).tap();
-  assert.ok((await page.locator("#graph").isHidden()) && (await panelSize(page)).height > 1.7 * height);
-  await find(page, "receipt_text");
-  await page.getByRole("button", { name: "Show graph" }).tap();
-  await page.locator(".box.chosen").waitFor();
-  assert.deepEqual((await boxesInSight(page)).names, ["receipt_text", "send_receipt"]);
-}, PHONE);
+onMap(
+  "a phone can hide the graph, and it comes back with the view that is open",
+  "shop",
+  async (page) => {
+    const { height } = await panelSize(page);
+    await page.getByRole("button", { name: "Hide graph" }).tap();
+    assert.ok((await page.locator("#graph").isHidden()) && (await panelSize(page)).height > 1.7 * height);
+    await find(page, "receipt_text");
+    await page.getByRole("button", { name: "Show graph" }).tap();
+    await page.locator(".box.chosen").waitFor();
+    assert.deepEqual((await boxesInSight(page)).names, ["receipt_text", "send_receipt"]);
+  },
+  PHONE,
+);
 
-onMap("on a phone every target suits a finger, and nothing scrolls sideways", "shop", async (page) => {
-  for (const view of ["payments", "POST /orders", "DefaultOrderService.place"]) {
-    await find(page, view);
-    const sizes = await page.locator("button, label, #search, #home, .row, nav a").evaluateAll((targets) => {
-      return targets.filter((it) => it.checkVisibility()).map((it) => [it.textContent, Math.min(it.getBoundingClientRect().width, it.getBoundingClientRect().height)]);
-    });
-    assert.ok(sizes.length > 10);
-    assert.deepEqual(sizes.filter(([, size]) => Number(size) < 44), []);
-    assert.deepEqual(await page.locator("html, #panel").evaluateAll((all) => all.map((it) => it.scrollWidth > it.clientWidth)), [false, false]);
-  }
-}, PHONE);
+onMap(
+  "on a phone every target suits a finger, and nothing scrolls sideways",
+  "shop",
+  async (page) => {
+    for (const view of ["payments", "POST /orders", "DefaultOrderService.place"]) {
+      await find(page, view);
+      const sizes = await page.locator("button, label, #search, #home, .row, nav a").evaluateAll((targets) => {
+        return targets
+          .filter((it) => it.checkVisibility())
+          .map((it) => [it.textContent, Math.min(it.getBoundingClientRect().width, it.getBoundingClientRect().height)]);
+      });
+      assert.ok(sizes.length > 10);
+      assert.deepEqual(
+        sizes.filter(([, size]) => Number(size) < 44),
+        [],
+      );
+      assert.deepEqual(
+        await page.locator("html, #panel").evaluateAll((all) => all.map((it) => it.scrollWidth > it.clientWidth)),
+        [false, false],
+      );
+    }
+  },
+  PHONE,
+);

@@ -10,7 +10,8 @@ import { box, boxesInSight, find, heading, listOf, namesIn, onMap, open, panelTe
 const LEGIBLE = 10;
 
 /** @type {(page: Page, name: string) => Promise<{x: number, y: number, width: number, height: number}>} */
-const placeOf = async (page, name) => (await box(page, name).locator("rect").boundingBox()) ?? assert.fail(`${name} is not drawn`);
+const placeOf = async (page, name) =>
+  (await box(page, name).locator("rect").boundingBox()) ?? assert.fail(`${name} is not drawn`);
 
 /** @param {Page} page */
 const cameraOf = (page) => page.locator("#scene").getAttribute("transform");
@@ -23,7 +24,10 @@ onMap("a line opens its routes, each with its senders", "shop", async (page) => 
   });
   await page.mouse.click(x, y);
   await heading(page, "web → orders");
-  assert.match(await panelText(page), /POST \/orders[^]*POST \/api\/orders\s+web → orders · web\/src\/api\/shop\.ts:19/);
+  assert.match(
+    await panelText(page),
+    /POST \/orders[^]*POST \/api\/orders\s+web → orders · web\/src\/api\/shop\.ts:19/,
+  );
 });
 
 onMap("the mouse pans and zooms, and a drag is not a click", "shop", async (page) => {
@@ -55,15 +59,22 @@ onMap("the keyboard pans the graph, and Tab brings a service back into sight", "
 });
 
 onMap("40 services in layers fit the window, legible, with no line under a box", "layered", async (page) => {
-  assert.match(await panelText(page), new RegExp(`${SERVICES} services, ${(SERVICES * ROUTES_EACH).toLocaleString("en")} routes`));
+  assert.match(
+    await panelText(page),
+    new RegExp(`${SERVICES} services, ${(SERVICES * ROUTES_EACH).toLocaleString("en")} routes`),
+  );
   const { names, letters } = await boxesInSight(page);
   assert.ok(names.length === SERVICES && letters >= LEGIBLE, `${names.length} names of ${letters} pixels`);
   const crossings = await page.evaluate(() => {
     const boxes = [...document.querySelectorAll(".box rect")].map((it) => it.getBoundingClientRect());
     return [.../** @type {NodeListOf<SVGPathElement>} */ (document.querySelectorAll(".line"))].map((line) => {
-      const points = Array.from({ length: 50 }, (_, at) => line.getPointAtLength(((at + 1) / 50) * line.getTotalLength()));
+      const points = Array.from({ length: 50 }, (_, at) =>
+        line.getPointAtLength(((at + 1) / 50) * line.getTotalLength()),
+      );
       const onScreen = points.map((point) => point.matrixTransform(line.getScreenCTM() ?? undefined));
-      return onScreen.some(({ x, y }) => boxes.some((it) => it.left < x && x < it.right && it.top < y && y < it.bottom));
+      return onScreen.some(({ x, y }) =>
+        boxes.some((it) => it.left < x && x < it.right && it.top < y && y < it.bottom),
+      );
     });
   });
   assert.deepEqual(new Set(crossings), new Set([false]));
@@ -75,13 +86,21 @@ onMap("45 tangled services are all legible at once", "tangled", async (page) => 
 });
 
 for (const [device, options] of Object.entries({ desk: {}, phone: PHONE })) {
-  onMap(`among 300 services, choosing one brings it and its neighbours into view on a ${device}`, "vast", async (page) => {
-    assert.match(await page.locator("#caption").innerText(), /the 60 best connected of 300 services/);
-    await find(page, "service-250");
-    const { names, letters } = await boxesInSight(page);
-    assert.deepEqual(names, [230, 243, 249, 250, 251, 257, 270].map((it) => `service-${it}`));
-    assert.ok(letters >= LEGIBLE, `${letters} pixels`);
-  }, options);
+  onMap(
+    `among 300 services, choosing one brings it and its neighbours into view on a ${device}`,
+    "vast",
+    async (page) => {
+      assert.match(await page.locator("#caption").innerText(), /the 60 best connected of 300 services/);
+      await find(page, "service-250");
+      const { names, letters } = await boxesInSight(page);
+      assert.deepEqual(
+        names,
+        [230, 243, 249, 250, 251, 257, 270].map((it) => `service-${it}`),
+      );
+      assert.ok(letters >= LEGIBLE, `${letters} pixels`);
+    },
+    options,
+  );
 }
 
 onMap("choosing a service that was panned out of sight brings it back", "shop", async (page) => {

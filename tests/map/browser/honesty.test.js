@@ -7,7 +7,7 @@ import { HOSTILE, write } from "./projects.js";
 import { box, find, heading, listOf, mapOf, namesIn, onMap, open, panelText } from "./support.js";
 
 onMap("a call into a service that was not read does not lack a route", "depot", async (page) => {
-  assert.match(await box(page, "labels").textContent() ?? "", /not read/);
+  assert.match((await box(page, "labels").textContent()) ?? "", /not read/);
   await open(page, "desk → labels");
   assert.deepEqual(await namesIn(page, "Other side not read"), ["POST /print/{}"]);
   assert.match(await panelText(page), /labels \(Swift\), which was not read/);
@@ -20,7 +20,10 @@ onMap("a topic is unheard only where all that could listen was read", "depot", a
   assert.doesNotMatch(await panelText(page), /no-listener|Nothing in the repository listens/);
   const { hash } = new URL(page.url());
 
-  await page.goto(mapOf("depot", { edit: (root) => write(root, "labels/Sources/Topics.swift", 'let topic = "crate-stored"\n') }) + hash);
+  await page.goto(
+    mapOf("depot", { edit: (root) => write(root, "labels/Sources/Topics.swift", 'let topic = "crate-stored"\n') }) +
+      hash,
+  );
   await page.getByText("has this name, and may listen: labels/Sources/Topics.swift").waitFor();
   await page.goto(mapOf("depot", { edit: (root) => rmSync(join(root, "labels/Sources"), { recursive: true }) }) + hash);
   await page.getByText("Nothing in the repository listens for this.").waitFor();
@@ -43,24 +46,35 @@ onMap("one list holds every request without a route, says why, and names the ser
     ["GET {}"],
     ["GET /today", "GET /today"],
   ]);
-  assert.match(await listOf(page, "Errors").innerText(), /An error fails roadsign check[^]*desk → stock[^]*stock has this path, but for another verb/);
+  assert.match(
+    await listOf(page, "Errors").innerText(),
+    /An error fails roadsign check[^]*desk → stock[^]*stock has this path, but for another verb/,
+  );
   assert.match(await listOf(page, "Notes").innerText(), /A note fails nothing\. The sender is a test/);
   await open(page, "PUT /crates/{}/");
   assert.deepEqual(await namesIn(page, "The other side has"), ["GET /crates/{pk}/"]);
 });
 
 onMap("an error that the baseline accepts is listed as that, and is not counted", "depot", async (page) => {
-  const accepting = mapOf("depot", { edit: (root) => write(root, "roadsign.baseline", "wrong-verb desk -> stock PUT /crates/{}/\n") });
+  const accepting = mapOf("depot", {
+    edit: (root) => write(root, "roadsign.baseline", "wrong-verb desk -> stock PUT /crates/{}/\n"),
+  });
   await page.goto(`${accepting}#unlinked`);
   await heading(page, "Unlinked");
-  assert.deepEqual([await namesIn(page, "Accepted"), await page.locator("#scene .drift").count()], [["PUT /crates/{}/"], 0]);
+  assert.deepEqual(
+    [await namesIn(page, "Accepted"), await page.locator("#scene .drift").count()],
+    [["PUT /crates/{}/"], 0],
+  );
 });
 
 onMap("cut source is marked, holds the line that matters, and unfolds", "long", async (page) => {
   await find(page, "finish");
   await open(page, "toil");
   assert.match(await page.locator(".marked").innerText(), /^154\s+finish\(\)/);
-  assert.deepEqual(await page.locator(".listing button").allTextContents(), ["⋯ 144 more lines above", "⋯ 27 more lines below"]);
+  assert.deepEqual(await page.locator(".listing button").allTextContents(), [
+    "⋯ 144 more lines above",
+    "⋯ 27 more lines below",
+  ]);
   await page.getByRole("button", { name: "more lines above" }).click();
   assert.deepEqual([await page.locator(".code-line").count(), await page.locator(".listing button").count()], [201, 0]);
 });

@@ -19,13 +19,21 @@ onMap("one service opens on its packages, with their cycle marked", "kiln", asyn
   assert.deepEqual((await boxesInSight(page)).names, ["__init__.py", "firing/", "pots/", "units/"]);
   assert.deepEqual(await page.locator(".box.cycle title").allTextContents(), ["firing/", "pots/"]);
   assert.deepEqual(await page.locator(".link.closing title").allTextContents(), ["pots/ → firing/: from 1 file"]);
-  assert.deepEqual(await namesIn(page, "Dependencies inside"), ["firing/ → pots/", "firing/ → units/", "pots/ → firing/", "pots/ → units/"]);
+  assert.deepEqual(await namesIn(page, "Dependencies inside"), [
+    "firing/ → pots/",
+    "firing/ → units/",
+    "pots/ → firing/",
+    "pots/ → units/",
+  ]);
   await listOf(page, "Closing a cycle").getByRole("link").click();
   await heading(page, "kiln/pots/ → kiln/firing/");
   await page.getByText("from kiln.firing.schedule import cool_down").waitFor();
   await page.getByRole("link", { name: "kiln/pots/", exact: true }).click();
   await heading(page, "kiln/pots/");
-  assert.deepEqual([await namesIn(page, "Uses"), await namesIn(page, "Used by")], [["kiln/units/", "kiln/firing/"], ["kiln/firing/"]]);
+  assert.deepEqual(
+    [await namesIn(page, "Uses"), await namesIn(page, "Used by")],
+    [["kiln/units/", "kiln/firing/"], ["kiln/firing/"]],
+  );
 });
 
 onMap("a function has its source, callers, possible callers and callees", "kiln", async (page) => {
@@ -47,7 +55,10 @@ onMap("a function has its source, callers, possible callers and callees", "kiln"
 onMap("every row of a trace opens", "shop", async (page) => {
   await find(page, "POST /orders");
   const names = await namesIn(page, "Trace");
-  assert.ok(["DefaultOrderService.place", "POST /v1/charges", "send_receipt"].every((name) => names.includes(name)), `${names}`);
+  assert.ok(
+    ["DefaultOrderService.place", "POST /v1/charges", "send_receipt"].every((name) => names.includes(name)),
+    `${names}`,
+  );
   for (const [at, name] of names.entries()) {
     await listOf(page, "Trace").locator(".row").nth(at).click();
     await (name ? heading(page, name) : page.locator(".marked").waitFor());
@@ -58,7 +69,10 @@ onMap("every row of a trace opens", "shop", async (page) => {
 
 onMap("a route shows its declaration, and the method for its verb or that this is inherited", "depot", async (page) => {
   await find(page, "POST /crates/");
-  assert.match(await panelText(page), /Declared at stock\/stock\/urls\.py:6[^]*"post": "create"[^]*CrateViewSet\.create[^]*def create/);
+  assert.match(
+    await panelText(page),
+    /Declared at stock\/stock\/urls\.py:6[^]*"post": "create"[^]*CrateViewSet\.create[^]*def create/,
+  );
   assert.doesNotMatch(await panelText(page), /def retrieve/);
   await find(page, "GET /crates/");
   assert.match(await panelText(page), /Inherited: CrateViewSet has no method of its own for GET/);
@@ -81,7 +95,11 @@ onMap("a guard lists its routes, and so does the lack of one", "depot", async (p
   await find(page, "POST /crates/");
   await page.getByRole("link", { name: "IsAuthenticated", exact: true }).click();
   await heading(page, "IsAuthenticated");
-  assert.deepEqual((await namesIn(page, "Routes behind it")).sort(), ["GET /crates/", "GET /crates/{pk}/", "POST /crates/"]);
+  assert.deepEqual((await namesIn(page, "Routes behind it")).sort(), [
+    "GET /crates/",
+    "GET /crates/{pk}/",
+    "POST /crates/",
+  ]);
   await find(page, "stock");
   await open(page, "No guard", "No guard in stock");
   assert.deepEqual(await namesIn(page, "Routes"), ["GET /shelves/", "ANY /health/"]);

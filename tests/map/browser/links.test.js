@@ -27,7 +27,10 @@ onMap("a link holds the search and the Tests box", "depot", async (page) => {
   await page.goto("about:blank");
   await page.goto(url);
   await heading(page, "Search: listsCrates");
-  assert.deepEqual([await page.getByLabel("Search").inputValue(), await page.getByLabel("Tests").isChecked()], ["listsCrates", true]);
+  assert.deepEqual(
+    [await page.getByLabel("Search").inputValue(), await page.getByLabel("Tests").isChecked()],
+    ["listsCrates", true],
+  );
   await open(page, "listsCrates");
   assert.ok(await page.getByLabel("Tests").isChecked());
 });
@@ -54,7 +57,17 @@ onMap("links survive a rewritten map, with or without tests", "depot", async (pa
 });
 
 onMap("an unknown link says so", "shop", async (page) => {
-  const unknown = ["s3", "sym:0000000000", "service:gone", "file:gone.py", "package:gone/", "service:web?to=service:gone&by=request", "guard:gone", "%E0%A4%A", "constructor"];
+  const unknown = [
+    "s3",
+    "sym:0000000000",
+    "service:gone",
+    "file:gone.py",
+    "package:gone/",
+    "service:web?to=service:gone&by=request",
+    "guard:gone",
+    "%E0%A4%A",
+    "constructor",
+  ];
   for (const hash of unknown) {
     await page.goto(`${mapOf("shop")}#${hash}`);
     await heading(page, "Unknown link");
@@ -82,28 +95,35 @@ onMap("Back returns to the results, unfolded, at their scroll position and focus
 
 onMap("each view has its own title", "shop", async (page) => {
   const titles = [await page.title()];
-  for (const [query, title] of [["orders", "orders"], ["POST /orders", "POST /orders"], ["create_charge", "create_charge"], ["cards.py", "cards.py"]]) {
+  for (const [query, title] of [
+    ["orders", "orders"],
+    ["POST /orders", "POST /orders"],
+    ["create_charge", "create_charge"],
+    ["cards.py", "cards.py"],
+  ]) {
     await page.goto(`${mapOf("shop")}#?q=${encodeURIComponent(query)}`);
     await open(page, title);
     titles.push(await page.title());
   }
-  assert.deepEqual(titles.map((it) => it.replace(" · shop · roadsign map", "")), [
-    "Overview",
-    "orders",
-    "POST /orders of orders",
-    "create_charge in charges.py",
-    "payments/payments/cards.py",
-  ]);
+  assert.deepEqual(
+    titles.map((it) => it.replace(" · shop · roadsign map", "")),
+    ["Overview", "orders", "POST /orders of orders", "create_charge in charges.py", "payments/payments/cards.py"],
+  );
 });
 
-onMap("the theme follows the system until it is chosen, and is then remembered", "shop", async (page) => {
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const dark = await background();
-  await page.getByRole("button", { name: "Theme" }).click();
-  await page.reload();
-  await heading(page, "Overview");
-  assert.deepEqual([dark, await background()], ["rgb(18, 22, 29)", "rgb(246, 247, 249)"]);
-}, { colorScheme: "dark" });
+onMap(
+  "the theme follows the system until it is chosen, and is then remembered",
+  "shop",
+  async (page) => {
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const dark = await background();
+    await page.getByRole("button", { name: "Theme" }).click();
+    await page.reload();
+    await heading(page, "Overview");
+    assert.deepEqual([dark, await background()], ["rgb(18, 22, 29)", "rgb(246, 247, 249)"]);
+  },
+  { colorScheme: "dark" },
+);
 
 onMap("test clients appear on request", "shop", async (page) => {
   assert.doesNotMatch(await panelText(page), /payments → payments\s+1 request/);

@@ -45,9 +45,16 @@ function layered(root) {
       const call = callee && route < 6 ? `requests.get(f"http://${name(callee)}/things${route}/{key}")` : "key";
       return `@app.get("/things${route}/{key}")\ndef thing${route}(key):\n    return ${call}  # ${HOSTILE}`;
     });
-    return [...FASTAPI, ...routes, index === 0 ? `def stale():\n    requests.delete("http://${name(8)}/things0/1")` : ""];
+    return [
+      ...FASTAPI,
+      ...routes,
+      index === 0 ? `def stale():\n    requests.delete("http://${name(8)}/things0/1")` : "",
+    ];
   };
-  writeServices(root, times(SERVICES, (index) => [name(index), source(index)]));
+  writeServices(
+    root,
+    times(SERVICES, (index) => [name(index), source(index)]),
+  );
   /** @type {(index: number, called: string) => string} */
   const stated = (index, called) => `[[service]]\nname = ${JSON.stringify(called)}\nroot = "${name(index)}"\n`;
   write(root, "roadsign.toml", stated(39, HOSTILE) + stated(38, "__proto__") + stated(37, "wide\u202e".repeat(60)));
@@ -61,7 +68,10 @@ function layered(root) {
 const tangled = (size) => (root) => {
   /** @param {number} index */
   const calls = (index) => [1, 7, 20].map((step) => `    requests.get("http://service-${(index + step) % size}/ping")`);
-  writeServices(root, times(size, (index) => [`service-${index}`, [...FASTAPI, '@app.get("/ping")', "def ping():", ...calls(index)]]));
+  writeServices(
+    root,
+    times(size, (index) => [`service-${index}`, [...FASTAPI, '@app.get("/ping")', "def ping():", ...calls(index)]]),
+  );
 };
 
 /**
@@ -74,7 +84,10 @@ function chatty(root) {
     'def tell():\n    KafkaProducer().send("news", b"")',
     'def listen():\n    for message in KafkaConsumer("news"):\n        print(message)',
   ];
-  writeServices(root, times(80, (index) => [`peer-${index}`, lines]));
+  writeServices(
+    root,
+    times(80, (index) => [`peer-${index}`, lines]),
+  );
 }
 
 /**
@@ -83,7 +96,11 @@ function chatty(root) {
  */
 function long(root) {
   const steps = times(200, (at) => (at === 150 ? "    finish()" : `    step_${at} = ${at}`));
-  write(root, "a/rather/deeply/nested/folder/with_a_file_whose_name_goes_on_and_on.py", ["def finish():", "    pass", "def toil():", ...steps, ""].join("\n"));
+  write(
+    root,
+    "a/rather/deeply/nested/folder/with_a_file_whose_name_goes_on_and_on.py",
+    ["def finish():", "    pass", "def toil():", ...steps, ""].join("\n"),
+  );
 }
 
 /**

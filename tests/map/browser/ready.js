@@ -35,6 +35,8 @@ for (const path of process.argv.slice(2)) {
     searched.push((await page.evaluate(painted)) - start);
     await page.close();
   }
-  console.log(`| ${basename(path)} | ${(statSync(path).size / 1e6).toFixed(1)} | ${summary(ready)} | ${summary(searched)} |`);
+  console.log(
+    `| ${basename(path)} | ${(statSync(path).size / 1e6).toFixed(1)} | ${summary(ready)} | ${summary(searched)} |`,
+  );
 }
 await browser.close();

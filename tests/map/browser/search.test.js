@@ -4,14 +4,23 @@ import assert from "node:assert/strict";
 import { find, namesIn, onMap, panelText, search } from "./support.js";
 
 onMap("a function, by its name in any spelling", "shop", async (page) => {
-  const spellings = ["DefaultOrderService.place", "defaultorderservice::place", "shop.orders.DefaultOrderService#place(sku, 1)", "`DefaultOrderService.place()`"];
+  const spellings = [
+    "DefaultOrderService.place",
+    "defaultorderservice::place",
+    "shop.orders.DefaultOrderService#place(sku, 1)",
+    "`DefaultOrderService.place()`",
+  ];
   for (const query of spellings) await find(page, query, "DefaultOrderService.place");
   await find(page, "create_charge");
   await find(page, "refund_ch", "refund_charge");
 });
 
 onMap("a file, from any folder", "shop", async (page) => {
-  for (const query of ["Pricing.java", "shop/orders/Pricing.java", "/home/me/shop/orders/src/main/java/shop/orders/Pricing.java"]) {
+  for (const query of [
+    "Pricing.java",
+    "shop/orders/Pricing.java",
+    "/home/me/shop/orders/src/main/java/shop/orders/Pricing.java",
+  ]) {
     await find(page, query, "Pricing.java");
   }
 });
@@ -29,7 +38,11 @@ onMap("a line opens the function around it, at that line", "shop", async (page) 
 
 onMap("a concrete path or a whole URL finds the route that serves it", "shop", async (page) => {
   const refund = "POST /v1/charges/{order_id}/refund";
-  for (const query of ["/v1/charges/42/refund", "post /v1/charges/42/refund HTTP/1.1", "https://me@payments:8000/v1/charges/42/refund?why=late#top"]) {
+  for (const query of [
+    "/v1/charges/42/refund",
+    "post /v1/charges/42/refund HTTP/1.1",
+    "https://me@payments:8000/v1/charges/42/refund?why=late#top",
+  ]) {
     await find(page, query, refund);
   }
   await find(page, "POST https://shop.example.com/api/orders", "POST /orders");

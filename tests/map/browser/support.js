@@ -71,7 +71,8 @@ export function onMap(title, project, steps, options = {}) {
       await heading(page, "Overview");
       await steps(page);
     } finally {
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, "-")}.png`) });
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, "-")}.png`) });
       await page.close();
       assert.deepEqual(faults, []);
     }
@@ -92,7 +93,8 @@ export const panelText = (page) => page.locator("#panel").innerText();
  * @param {Page} page
  * @param {string} title
  */
-export const listOf = (page, title) => page.locator("section").filter({ has: page.locator("h3", { hasText: new RegExp(`^${title} \\(`) }) });
+export const listOf = (page, title) =>
+  page.locator("section").filter({ has: page.locator("h3", { hasText: new RegExp(`^${title} \\(`) }) });
 
 /**
  * The names in a list's rows.
@@ -106,7 +108,11 @@ export const namesIn = (page, title) => listOf(page, title).locator(".row b").al
  * @param {string} name
  */
 export async function open(page, name, title = name) {
-  await page.locator("#panel .row").filter({ has: page.getByText(name, { exact: true }) }).first().click();
+  await page
+    .locator("#panel .row")
+    .filter({ has: page.getByText(name, { exact: true }) })
+    .first()
+    .click();
   await heading(page, title);
 }
 
@@ -128,7 +134,8 @@ export async function find(page, query, title = query) {
 }
 
 /** @type {(page: Page, name: string) => import("playwright-core").Locator} */
-export const box = (page, name) => page.locator(".box").filter({ has: page.locator("title", { hasText: new RegExp(`^${name}$`) }) });
+export const box = (page, name) =>
+  page.locator(".box").filter({ has: page.locator("title", { hasText: new RegExp(`^${name}$`) }) });
 
 /**
  * The name of each box that is wholly in sight and not faded, and how high its letters are in pixels.

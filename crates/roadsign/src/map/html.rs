@@ -2,6 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
+use regex::Regex;
 use roadsign_query::Repository;
 use serde::Serialize;
 
@@ -64,9 +65,9 @@ pub(super) fn page(data: &str, blocks: &[String]) -> String {
         |id: &str, text| format!("<script id=\"{id}\" type=\"text/plain\">{text}</script>\n");
     let mut packed = element("data", data);
     packed.extend(blocks.iter().enumerate().map(|(at, it)| element(&format!("source-{at}"), it)));
-    // One file can hold only one module. Each import is a line of its own, and is not needed there.
-    let script: String =
-        MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
+    // One file can hold only one module, and that needs no imports.
+    let imports = Regex::new(r"(?m)^import [^;]*;\r?\n").expect("the pattern is fixed, and tested");
+    let script = imports.replace_all(MODULES, "");
     MARKUP.replacen("/* style */", STYLE, 1).replacen("/* script */", &script, 1).replacen(
         "<!-- data -->",
         &packed,

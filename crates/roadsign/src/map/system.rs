@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::catalog::Catalog;
-use super::details::Details;
+use super::details::{Details, Sender};
 use super::diagram::{self, Room, Tie};
 use super::layout::Drawing;
 use super::{shown, shown_path};
@@ -60,7 +60,7 @@ struct Link {
     test_members: Vec<usize>,
 }
 
-/// The services that hold a list of routes, each with whether only its tests do.
+/// The parts that a sender reaches, each with whether it reaches only their tests.
 type Destinations = BTreeMap<usize, bool>;
 
 struct Grouping<'a> {
@@ -131,29 +131,30 @@ impl Grouping<'_> {
         let reached: Vec<_> = details.reaches.iter().map(|it| self.destinations(it)).collect();
         let hubs = self.link_busy_topics(&reached);
         for (&at, sender) in &details.senders {
-            let (node, from, is_test) =
-                (&catalog.nodes[at], self.service_of(at), catalog.is_test(at));
+            let (node, from) = (&catalog.nodes[at], self.service_of(at));
             let is_message = node.id.kind() == NodeKind::Producer;
-            let host =
-                sender.host.as_deref().filter(|_| sender.unlinked == Some(Unlinked::External));
-            let ends =
-                match (hubs.get(node.name.as_str()).filter(|_| is_message), sender.target, host) {
-                    (Some(&hub), ..) => vec![(hub, false)],
-                    _ if !reached[sender.reach].is_empty() => {
-                        Vec::from_iter(reached[sender.reach].clone())
-                    }
-                    (_, Some(target), _) => vec![(target, false)],
-                    (_, _, Some(host)) => vec![
-                        (self.part(Kind::Host, host), false),
-                        (self.part(Kind::Outside, "outside hosts"), false),
-                    ],
-                    _ => Vec::new(),
-                };
+            let ends = match hubs.get(&node.name).filter(|_| is_message) {
+                Some(&hub) => Destinations::from([(hub, false)]),
+                None if reached[sender.reach].is_empty() => self.addressees(sender),
+                None => reached[sender.reach].clone(),
+            };
             for (to, is_to_tests) in ends {
                 let kind = if is_message { "message" } else { "request" };
-                self.link((from, to, kind), at, is_test || is_to_tests);
+                self.link((from, to, kind), at, catalog.is_test(at) || is_to_tests);
             }
         }
+    }
+
+    /// Where a sender that reaches no route is meant to go.
+    fn addressees(&mut self, sender: &Sender) -> Destinations {
+        let parts = match (sender.target, &sender.host, sender.unlinked) {
+            (Some(service), ..) => vec![service],
+            (None, Some(host), Some(Unlinked::External)) => {
+                vec![self.part(Kind::Host, host), self.part(Kind::Outside, "outside hosts")]
+            }
+            _ => Vec::new(),
+        };
+        parts.into_iter().map(|part| (part, false)).collect()
     }
 
     /// Gives a part of its own to each topic that joins many services to many, where a link for each

@@ -38,7 +38,8 @@ function setUpDivider() {
   // Or the browser would select the text beside it, and then drag that.
   divider.onmousedown = (event) => event.preventDefault();
   divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
-  divider.onpointermove = (event) => divider.hasPointerCapture(event.pointerId) && preference("width", resize(innerWidth - event.clientX));
+  divider.onpointermove = (event) =>
+    divider.hasPointerCapture(event.pointerId) && preference("width", resize(innerWidth - event.clientX));
   divider.onkeydown = ({ key }) => {
     const steps = { ArrowLeft: 1, ArrowRight: -1 }[key];
     if (steps) preference("width", resize(byId("panel").offsetWidth + steps * WIDTHS.step));

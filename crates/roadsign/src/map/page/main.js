@@ -10,6 +10,28 @@ import { byId } from "./panel/elements.js";
 const graph = new Graph(/** @type {SVGSVGElement} */ (document.querySelector("#graph")));
 const navigation = new Navigation(graph);
 
+function startSearch() {
+  searchBox.focus();
+  searchBox.select();
+}
+
+/**
+ * Moves the focus a row up or down. From a heading or a button, the next row is the first after it.
+ * @param {HTMLElement[]} rows
+ * @param {Element} from
+ * @param {number} step
+ */
+function stepThrough(rows, from, step) {
+  const isAtOrAfter = (/** @type {Element} */ row) =>
+    row === from || from.compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const next = rows.some(isAtOrAfter) ? rows.findIndex(isAtOrAfter) : rows.length;
+  rows[Math.max(0, step > 0 && rows[next] !== from ? next : next + step)]?.focus();
+}
+
+function leaveView() {
+  void navigation.go(hrefOf(opened.address.q ? { ...opened.address, q: undefined } : { at: "" }));
+}
+
 /**
  * `/` searches, the arrows move through the panel's rows, and Escape leaves a search or a view.
  * @param {KeyboardEvent} event
@@ -18,13 +40,11 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const rows = /** @type {HTMLElement[]} */ ([...byId("panel").querySelectorAll("a.row")]);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  // From a heading or a button, the next row is the first that follows it.
   const from = /** @type {Element} */ (event.target);
-  const next = rows.findIndex((it) => it === from || from.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING);
-  if (event.key === "/" && from !== searchBox) searchBox.select();
+  if (event.key === "/" && from !== searchBox) startSearch();
   else if (event.key === "Enter" && from === searchBox) rows[0]?.click();
-  else if (event.key === "Escape") void navigation.go(hrefOf(opened.address.q ? { ...opened.address, q: undefined } : { at: "" }));
-  else if (step && rows.length > 0) rows.at(Math.max(0, (next < 0 ? rows.length : next) + (step > 0 && rows[next] !== from ? 0 : step)))?.focus();
+  else if (event.key === "Escape") leaveView();
+  else if (step && rows.length > 0) stepThrough(rows, from, step);
   else return;
   event.preventDefault();
 }

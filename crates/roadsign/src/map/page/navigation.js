@@ -22,14 +22,18 @@ export const testsBox = /** @type {HTMLInputElement} */ (byId("tests"));
  * @param {string} within
  * @param {string | undefined} href
  */
-const linksTo = (within, href) => [...byId(within).querySelectorAll("a")].filter((it) => it.getAttribute("href") === href);
+const linksTo = (within, href) =>
+  [...byId(within).querySelectorAll("a")].filter((it) => it.getAttribute("href") === href);
 
 /**
  * @param {Element | null} used
  * @returns {Visit["focus"]}
  */
 function describeFocus(used) {
-  const [within, href] = [used?.closest("#panel, #graph, #search")?.id ?? "panel", used?.getAttribute("href") ?? undefined];
+  const [within, href] = [
+    used?.closest("#panel, #graph, #search")?.id ?? "panel",
+    used?.getAttribute("href") ?? undefined,
+  ];
   return { within, href, nth: linksTo(within, href).findIndex((it) => it === used) };
 }
 
@@ -101,7 +105,11 @@ export class Navigation {
 
   /** @param {Element | null} used */
   #leave(used) {
-    this.#visits.set(this.#entry, { scroll: byId("panel").scrollTop, sizes: unfolded.sizes, focus: describeFocus(used) });
+    this.#visits.set(this.#entry, {
+      scroll: byId("panel").scrollTop,
+      sizes: unfolded.sizes,
+      focus: describeFocus(used),
+    });
   }
 
   /**

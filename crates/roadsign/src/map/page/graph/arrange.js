@@ -27,8 +27,14 @@ const MOST_TILED_LINES = 400;
  * @returns {Area}
  */
 export function extentOf(boxes) {
-  const [x, y] = [Math.min(...boxes.map((it) => it.x - it.width / 2)), Math.min(...boxes.map((it) => it.y - it.height / 2))];
-  const [right, bottom] = [Math.max(...boxes.map((it) => it.x + it.width / 2)), Math.max(...boxes.map((it) => it.y + it.height / 2))];
+  const [x, y] = [
+    Math.min(...boxes.map((it) => it.x - it.width / 2)),
+    Math.min(...boxes.map((it) => it.y - it.height / 2)),
+  ];
+  const [right, bottom] = [
+    Math.max(...boxes.map((it) => it.x + it.width / 2)),
+    Math.max(...boxes.map((it) => it.y + it.height / 2)),
+  ];
   return { x, y, width: right - x, height: bottom - y };
 }
 
@@ -40,7 +46,9 @@ export function extentOf(boxes) {
  */
 function sized(box, longest) {
   const letters = [...(box.name.length > longest ? (box.shortName ?? box.name) : box.name)];
-  const label = (letters.length > longest ? [...letters.slice(0, 7), "…", ...letters.slice(8 - longest)] : letters).join("");
+  const label = (
+    letters.length > longest ? [...letters.slice(0, 7), "…", ...letters.slice(8 - longest)] : letters
+  ).join("");
   const width = Math.max(96, 24 + Math.max(8 * label.length, 6 * Math.min(box.detail.length, longest)));
   return { box, label, x: 0, y: 0, width, height: CELL.height };
 }
@@ -103,7 +111,11 @@ function tiled(scene, boxes, { room }) {
     x += it.width + gap;
     return { ...it, x: x - gap - it.width / 2, y };
   });
-  const routed = curves(scene.lines.filter((line) => !line.isHidden), placed, (from, to) => from.y === to.y);
+  const routed = curves(
+    scene.lines.filter((line) => !line.isHidden),
+    placed,
+    (from, to) => from.y === to.y,
+  );
   routed.sort((a, b) => b.line.errors - a.line.errors || (b.line.count ?? 0) - (a.line.count ?? 0));
   return { placed, routed: routed.slice(0, MOST_TILED_LINES), isTiled: true };
 }
@@ -131,14 +143,17 @@ export function arrangeOverview(scene, camera) {
  * @param {boolean} isAcross whether it runs sideways
  */
 function planLanes(centre, boxes, room, isAcross) {
-  const [depth, breadth] = isAcross ? [room.width - centre.width, room.height] : [room.height - centre.height, room.width];
+  const [depth, breadth] = isAcross
+    ? [room.width - centre.width, room.height]
+    : [room.height - centre.height, room.width];
   const sides = boxes.map((side) => {
     const width = Math.max(0, ...side.map((it) => it.width));
     const [along, beside] = (isAcross ? [width, CELL.height] : [CELL.height, width]).map((size) => size + CELL.gap);
     const perLane = Math.max(1, Math.floor((breadth + CELL.gap) / beside));
     return { boxes: side, width, along, beside, perLane, lanes: Math.ceil(side.length / perLane) };
   });
-  const fits = () => sides.reduce((sum, it) => sum + (it.lanes && it.lanes * it.along + CELL.between - CELL.gap), 0) <= depth;
+  const fits = () =>
+    sides.reduce((sum, it) => sum + (it.lanes && it.lanes * it.along + CELL.between - CELL.gap), 0) <= depth;
   const deeper = () => sides[sides[0].lanes > sides[1].lanes ? 0 : 1];
   while (!fits() && deeper().lanes > 1) deeper().lanes--;
   const shown = sides.reduce((sum, it) => sum + Math.min(it.boxes.length, it.lanes * it.perLane), 0);
@@ -160,7 +175,10 @@ export function arrangeCloseUp(scene, camera) {
   const { isAcross, sides } = across.shown > 0 && across.shown >= down.shown ? across : down;
 
   const placed = sides.flatMap((side, at) => {
-    const [total, places] = [side.boxes.length + scene.leftOut[at], Math.min(side.boxes.length, side.lanes * side.perLane)];
+    const [total, places] = [
+      side.boxes.length + scene.leftOut[at],
+      Math.min(side.boxes.length, side.lanes * side.perLane),
+    ];
     const kept = side.boxes.slice(0, places < total ? places - 1 : total);
     const rest = { name: count(total - kept.length, "more", "more"), detail: "in the panel", tone: "rest", errors: 0 };
     if (kept.length < total) kept.push(sized(rest, longest));

@@ -27,7 +27,10 @@ export class Camera {
     this.scene = scene;
     frame.onpointerdown = (event) => event.button === 0 && this.#pointers.set(event.pointerId, event);
     frame.onpointermove = (event) => this.#drag(event);
-    frame.onpointerup = frame.onpointercancel = frame.onpointerleave = (event) => this.#pointers.delete(event.pointerId);
+    frame.onpointerup =
+      frame.onpointercancel =
+      frame.onpointerleave =
+        (event) => this.#pointers.delete(event.pointerId);
     frame.addEventListener("dragstart", (event) => event.preventDefault());
     frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     frame.addEventListener("keydown", (event) => this.#key(event));
@@ -74,7 +77,8 @@ export class Camera {
   shows({ x, y, width, height }) {
     const [view, room] = [this.#view, this.frame.getBoundingClientRect()];
     const [left, top] = [view.x + view.zoom * x, view.y + view.zoom * y];
-    const isInside = left >= 0 && top >= 0 && left + view.zoom * width <= room.width && top + view.zoom * height <= room.height;
+    const isInside =
+      left >= 0 && top >= 0 && left + view.zoom * width <= room.width && top + view.zoom * height <= room.height;
     return isInside && view.zoom >= ZOOM.legible;
   }
 
@@ -151,7 +155,8 @@ export class Camera {
   #reveal(box) {
     const room = this.frame.getBoundingClientRect();
     /** @type {(low: "left" | "top", high: "right" | "bottom") => number} */
-    const into = (low, high) => Math.max(0, room[low] + MARGIN - box[low]) + Math.min(0, room[high] - MARGIN - box[high]);
+    const into = (low, high) =>
+      Math.max(0, room[low] + MARGIN - box[low]) + Math.min(0, room[high] - MARGIN - box[high]);
     this.#pan(into("left", "right"), into("top", "bottom"));
   }
 }

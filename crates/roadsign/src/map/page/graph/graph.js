@@ -20,7 +20,8 @@ const MOST_COUNTS = 30;
 function surroundings(chosen, lines) {
   const all = new Set(chosen);
   const named = lines.filter((line) => all.has(line));
-  const touching = named.length > 0 ? named : lines.filter((it) => !it.isHidden && (all.has(it.from) || all.has(it.to)));
+  const touching =
+    named.length > 0 ? named : lines.filter((it) => !it.isHidden && (all.has(it.from) || all.has(it.to)));
   return new Set([...chosen, ...touching.flatMap((line) => [line, line.from, line.to])]);
 }
 
@@ -30,8 +31,12 @@ function surroundings(chosen, lines) {
  * @param {Arrangement} arrangement
  */
 function omissions({ boxes, lines, nouns }, { placed, routed, isTiled }) {
-  const [allBoxes, allLines] = [boxes.filter((it) => !it.isHidden), lines.filter((it) => !it.isHidden && it.from !== it.to)];
-  if (placed.length < allBoxes.length) return `: the ${placed.length} best connected of ${count(allBoxes.length, ...nouns.box)}`;
+  const [allBoxes, allLines] = [
+    boxes.filter((it) => !it.isHidden),
+    lines.filter((it) => !it.isHidden && it.from !== it.to),
+  ];
+  if (placed.length < allBoxes.length)
+    return `: the ${placed.length} best connected of ${count(allBoxes.length, ...nouns.box)}`;
   if (routed.length < allLines.length) return `: the main ${routed.length} of ${count(allLines.length, ...nouns.line)}`;
   return isTiled ? ", in rows to stay legible" : "";
 }
@@ -67,7 +72,11 @@ export class Graph {
   show(picture) {
     const { overview, marked = [], closeUp } = picture;
     [this.#picture, this.#isWaiting] = [picture, this.camera.room.width <= 0 || this.camera.room.height <= 0];
-    if (this.#isWaiting || (overview && this.#showOverview(overview, new Set(marked.map(hashOf)), closeUp !== undefined))) return;
+    if (
+      this.#isWaiting ||
+      (overview && this.#showOverview(overview, new Set(marked.map(hashOf)), closeUp !== undefined))
+    )
+      return;
     const scene = closeUp?.();
     if (!scene) return;
     this.#draw(scene, arrangeCloseUp(scene, this.camera), "");
@@ -88,7 +97,8 @@ export class Graph {
    * @param {boolean} mayDecline
    */
   #showOverview(scene, marked, mayDecline) {
-    const kept = this.#drawn?.scene === scene && this.#drawn.tests === showsTests() ? this.#drawn.arrangement : undefined;
+    const kept =
+      this.#drawn?.scene === scene && this.#drawn.tests === showsTests() ? this.#drawn.arrangement : undefined;
     const arrangement = kept ?? arrangeOverview(scene, this.camera);
     const chosen = [...scene.boxes, ...scene.lines].filter((it) => it.address && marked.has(hashOf(it.address)));
     const near = surroundings(chosen, scene.lines);
@@ -96,7 +106,8 @@ export class Graph {
     const loops = scene.lines.filter((line) => near.has(line) && line.from === line.to);
     const routed = arrangement.routed.filter((it) => near.has(it.line));
     // Among tiles a line runs under other boxes, and would seem to start at them.
-    const isWhole = !arrangement.isTiled && placed.length > 0 && placed.length + routed.length + loops.length === near.size;
+    const isWhole =
+      !arrangement.isTiled && placed.length > 0 && placed.length + routed.length + loops.length === near.size;
     if (mayDecline && !(isWhole && this.camera.zoomFor(extentOf(placed)) >= ZOOM.legible)) return false;
 
     if (!kept) this.#draw(scene, arrangement, omissions(scene, arrangement));
@@ -127,7 +138,8 @@ export class Graph {
     this.#drawn = { scene, arrangement, tests: showsTests() };
     this.#shapes = new Map();
     // Drift is drawn last, on top.
-    for (const it of arrangement.routed.toSorted((a, b) => a.line.errors - b.line.errors)) this.#shapes.set(it.line, lineShape(it));
+    for (const it of arrangement.routed.toSorted((a, b) => a.line.errors - b.line.errors))
+      this.#shapes.set(it.line, lineShape(it));
     for (const it of arrangement.placed) this.#shapes.set(it.box, boxShape(it));
     this.scene.replaceChildren(...this.#shapes.values());
     this.scene.classList.toggle("busy", arrangement.routed.length > MOST_COUNTS);
@@ -135,7 +147,8 @@ export class Graph {
     squeezeLabels(this.scene);
     placeCounts(this.scene);
     byId("caption").textContent = scene.caption + omitted;
-    for (const key of byId("legend").querySelectorAll("span")) key.hidden = !this.scene.querySelector(`.${key.dataset.of}`);
+    for (const key of byId("legend").querySelectorAll("span"))
+      key.hidden = !this.scene.querySelector(`.${key.dataset.of}`);
   }
 
   /**

@@ -68,7 +68,13 @@ function overviewOnce(key, make) {
 function partBox(part) {
   const isQuiet = part.isUnread || !(part.routes.some(isShown) || part.senders.some(isShown));
   const tone = { host: "outside", outside: "outside", topic: "topic", service: isQuiet ? "quiet" : "" }[part.kind];
-  return { address: part.address, name: part.name, detail: part.isUnread ? "not read" : contentsOf(part)[0], tone, errors: errorsIn(part) };
+  return {
+    address: part.address,
+    name: part.name,
+    detail: part.isUnread ? "not read" : contentsOf(part)[0],
+    tone,
+    errors: errorsIn(part),
+  };
 }
 
 /**
@@ -117,19 +123,29 @@ export function pathBox(path, name = path || data.title) {
  */
 export function dependencyStroke(dependency) {
   const { files, closes } = dependency;
-  return { address: dependencyAddress(dependency), kind: closes ? "closing" : "uses", size: `from ${count(files, "file")}`, count: files, errors: 0 };
+  return {
+    address: dependencyAddress(dependency),
+    kind: closes ? "closing" : "uses",
+    size: `from ${count(files, "file")}`,
+    count: files,
+    errors: 0,
+  };
 }
 
 /** @param {Folder} folder */
 export function packageOverview(folder) {
   return overviewOnce(`package ${folder.path}`, () => {
     const boxes = folder.members.map((member) => pathBox(folder.path + member, member));
-    for (const box of folder.cycles.flat().map((member) => boxes[member])) Object.assign(box, { tone: "cycle", detail: `↻ ${box.detail}` });
+    for (const box of folder.cycles.flat().map((member) => boxes[member]))
+      Object.assign(box, { tone: "cycle", detail: `↻ ${box.detail}` });
     const lines = dependenciesInside(folder).map((dependency, at) => {
       const [from, to] = folder.links[at];
       return { ...dependencyStroke(dependency), from: boxes[from], to: boxes[to] };
     });
-    const nouns = /** @type {Overview["nouns"]} */ ({ box: ["member", "members"], line: ["dependency", "dependencies"] });
+    const nouns = /** @type {Overview["nouns"]} */ ({
+      box: ["member", "members"],
+      line: ["dependency", "dependencies"],
+    });
     return { caption: `Inside ${folder.path || data.title}`, boxes, lines, drawings: folder.drawings, nouns };
   });
 }
@@ -169,11 +185,23 @@ export function closeUpOf(caption, centre, allBefore, allAfter, most = MOST_NEIG
 export function partPicture(part, only) {
   /** @type {(some: Link[], end: "from" | "to") => Neighbour[]} */
   const neighbours = (some, end) => {
-    const drawn = some.filter((link) => isShown(link) && link.from !== link.to && (end === "from" || link.to.kind !== foldedKind()));
-    const all = (only ? some.filter((link) => link === only && end === "to") : drawn).map((link) => ({ box: partBox(link[end]), stroke: linkStroke(link) }));
+    const drawn = some.filter(
+      (link) => isShown(link) && link.from !== link.to && (end === "from" || link.to.kind !== foldedKind()),
+    );
+    const all = (only ? some.filter((link) => link === only && end === "to") : drawn).map((link) => ({
+      box: partBox(link[end]),
+      stroke: linkStroke(link),
+    }));
     return all.sort((a, b) => b.stroke.errors - a.stroke.errors || (b.stroke.count ?? 0) - (a.stroke.count ?? 0));
   };
-  const closeUp = () => closeUpOf("What reaches it, and what it sends to", partBox(part), neighbours(part.linksIn, "from"), neighbours(part.linksOut, "to"), MOST_PARTS);
+  const closeUp = () =>
+    closeUpOf(
+      "What reaches it, and what it sends to",
+      partBox(part),
+      neighbours(part.linksIn, "from"),
+      neighbours(part.linksOut, "to"),
+      MOST_PARTS,
+    );
   return { overview: systemOverview(), marked: [part.address, ...(only ? [only.address] : [])], closeUp };
 }
 
@@ -184,7 +212,14 @@ export function partPicture(part, only) {
 function nodeBox(node) {
   const detail = isSymbol(node) ? node.file.name : `${node.kind} in ${serviceOf(node.file)?.name ?? node.file.name}`;
   const tone = isSymbol(node) ? "" : "endpoint";
-  return { address: nodeAddress(node), name: labelOf(node), shortName: node.name, detail, tone, errors: errorsAmong([node]) };
+  return {
+    address: nodeAddress(node),
+    name: labelOf(node),
+    shortName: node.name,
+    detail,
+    tone,
+    errors: errorsAmong([node]),
+  };
 }
 
 /**
@@ -201,7 +236,10 @@ export function nodePicture(caption, node, before, after) {
     shown.sort((a, b) => +a.file.generated - +b.file.generated);
     return shown.map((other) => ({ box: nodeBox(other), stroke: { kind: "uses", size, errors: 0 } }));
   };
-  return { closeUp: () => closeUpOf(caption, nodeBox(node), neighbours(before, "leads to it"), neighbours(after, "follows from it")) };
+  return {
+    closeUp: () =>
+      closeUpOf(caption, nodeBox(node), neighbours(before, "leads to it"), neighbours(after, "follows from it")),
+  };
 }
 
 /**
@@ -213,7 +251,9 @@ export function nodePicture(caption, node, before, after) {
  * @returns {Picture}
  */
 export function flowPicture(closeUp, node, isOnTheWay, senders) {
-  const crossed = distinct(senders.filter(isShown).flatMap(linksWith)).filter((link) => link.from !== link.to && link.to.kind !== foldedKind() && isOnTheWay(link));
+  const crossed = distinct(senders.filter(isShown).flatMap(linksWith)).filter(
+    (link) => link.from !== link.to && link.to.kind !== foldedKind() && isOnTheWay(link),
+  );
   const service = serviceOf(node.file);
   if (!hasSystem || !service || crossed.length < 2) return closeUp;
   return { ...closeUp, overview: systemOverview(), marked: [service.address, ...crossed.map((link) => link.address)] };

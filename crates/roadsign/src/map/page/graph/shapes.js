@@ -40,7 +40,11 @@ export function boxShape({ box, label, x, y, width, height }) {
   const detail = box.detail.length > room ? `${box.detail.slice(0, room - 1)}…` : box.detail;
   return shape(
     "a",
-    { href: box.address && hrefOf(box.address), class: classes("box", box.tone, box.errors > 0 && "drift"), transform: `translate(${x} ${y})` },
+    {
+      href: box.address && hrefOf(box.address),
+      class: classes("box", box.tone, box.errors > 0 && "drift"),
+      transform: `translate(${x} ${y})`,
+    },
     shape("title", {}, box.name),
     shape("rect", { x: -width / 2, y: -height / 2, width, height, rx: 8 }),
     shape("text", { y: detail ? -2 : 5 }, label),
@@ -88,5 +92,7 @@ export function placeCounts(scene) {
     const places = COUNT_PLACES.map((share) => line.getPointAtLength(share * line.getTotalLength()));
     taken.push(places.find(isFree) ?? places[0]);
   }
-  lines.forEach((line, at) => line.nextElementSibling?.setAttribute("transform", `translate(${taken[at].x} ${taken[at].y})`));
+  lines.forEach((line, at) =>
+    line.nextElementSibling?.setAttribute("transform", `translate(${taken[at].x} ${taken[at].y})`),
+  );
 }

@@ -40,7 +40,10 @@ export const nodes = [];
 export const files = data.files.map((row, at) => {
   /** @type {CodeFile} */
   const file = { ...row, at, name: row.path.slice(row.path.lastIndexOf("/") + 1), nodes: [] };
-  for (const [id, name, kind, first, line, last, parent, test] of data.nodes.slice(nodes.length, nodes.length + row.nodes)) {
+  for (const [id, name, kind, first, line, last, parent, test] of data.nodes.slice(
+    nodes.length,
+    nodes.length + row.nodes,
+  )) {
     const node = { at: nodes.length, id, name, kind, file, first, line, last, parent, test };
     nodes.push(node);
     file.nodes.push(node);
@@ -98,7 +101,8 @@ export const fileAddress = (file, line) => ({ at: `file:${file.path}`, line });
  * @param {number} [line]
  * @returns {Address}
  */
-export const nodeAddress = (node, line) => (node.kind === "module" ? fileAddress(node.file, line) : { at: node.id, line });
+export const nodeAddress = (node, line) =>
+  node.kind === "module" ? fileAddress(node.file, line) : { at: node.id, line };
 
 /**
  * The innermost function or type around a line, or else whatever else is declared there.

@@ -95,7 +95,12 @@ export function mainFolder(path) {
  * @returns {Dependency[]}
  */
 export function dependenciesInside({ path, members, links }) {
-  return links.map(([from, to, files, closes]) => ({ from: path + members[from], to: path + members[to], files, closes }));
+  return links.map(([from, to, files, closes]) => ({
+    from: path + members[from],
+    to: path + members[to],
+    files,
+    closes,
+  }));
 }
 
 /**
@@ -121,10 +126,16 @@ export function dependencyEdges(path, direction) {
 export function dependenciesAround(path, direction) {
   const edges = dependencyEdges(path, direction).filter((edge) => isShown(edge.from) && isShown(edge.to));
   const byFile = grouped(edges, (edge) => [direction === "out" ? edge.to.file : edge.from.file]);
-  const byOther = grouped(byFile, ([file]) => pathsTo(file.path).filter((it) => !path.startsWith(it)).slice(0, 1));
+  const byOther = grouped(byFile, ([file]) =>
+    pathsTo(file.path)
+      .filter((it) => !path.startsWith(it))
+      .slice(0, 1),
+  );
   const all = [...byOther].map(([other, each]) => {
     const users = new Set(each.flatMap(([, some]) => some.map((edge) => edge.from.file)));
-    return direction === "out" ? { from: path, to: other, files: users.size } : { from: other, to: path, files: users.size };
+    return direction === "out"
+      ? { from: path, to: other, files: users.size }
+      : { from: other, to: path, files: users.size };
   });
   return all.sort((a, b) => b.files - a.files);
 }

@@ -69,7 +69,12 @@ export const parts = data.system.parts.map((row, at) => {
 export const services = parts.filter((part) => part.kind === "service");
 
 export const links = data.system.links.map((row) => {
-  const [from, to, members, testMembers] = [parts[row.from], parts[row.to], nodesAt(row.members), nodesAt(row.testMembers)];
+  const [from, to, members, testMembers] = [
+    parts[row.from],
+    parts[row.to],
+    nodesAt(row.members),
+    nodesAt(row.testMembers),
+  ];
   const address = { at: from.address.at, to: to.address.at, by: row.kind };
   /** @type {Link} */
   const link = { address, from, to, kind: row.kind, members, testMembers, test: members.length === 0 };

@@ -33,7 +33,9 @@ export const findingsOf = (node) => findingsByNode.get(node.at) ?? [];
  */
 export const errorsAmong = (subjects) => distinct(subjects.flatMap(findingsOf)).filter(isError).length;
 
-const errorsByService = grouped(data.findings.filter(isError), ({ subjects }) => [serviceOf(nodes[subjects[0][0]].file)]);
+const errorsByService = grouped(data.findings.filter(isError), ({ subjects }) => [
+  serviceOf(nodes[subjects[0][0]].file),
+]);
 
 /** @param {Part} part */
 export const errorsIn = (part) => errorsByService.get(part)?.length ?? 0;

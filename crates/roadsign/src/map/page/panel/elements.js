@@ -61,7 +61,8 @@ export const anchor = (address, ...content) => element("a", { href: hrefOf(addre
  * A name that may break after its slashes.
  * @param {string} name
  */
-export const breakable = (name) => name.split(/(?<=\S\/)/).map((step) => [step, step.endsWith("/") && element("wbr", {})]);
+export const breakable = (name) =>
+  name.split(/(?<=\S\/)/).map((step) => [step, step.endsWith("/") && element("wbr", {})]);
 
 /**
  * A path that breaks after its slashes, with a line number that stays with the end of the name.
@@ -97,7 +98,11 @@ export function nested(item, rows) {
 
 /** @param {number} hidden */
 function hiddenTests(hidden) {
-  const link = element("a", { href: hashOf({ ...opened.address, tests: true }) }, `${count(hidden, "more", "more")} in tests`);
+  const link = element(
+    "a",
+    { href: hashOf({ ...opened.address, tests: true }) },
+    `${count(hidden, "more", "more")} in tests`,
+  );
   return muted(link);
 }
 
@@ -118,8 +123,12 @@ export function section(title, all, toRow, { about, first = FIRST_ROWS, total } 
   const more = element("button", { type: "button" });
   /** @param {number} size */
   const grow = (size) => {
-    fill(list, items.slice(list.children.length, size).map((item) => toRow(item)));
-    more.textContent = items.length > size + MORE_ROWS ? `Show ${count(MORE_ROWS, "more", "more")}` : `Show all ${items.length}`;
+    fill(
+      list,
+      items.slice(list.children.length, size).map((item) => toRow(item)),
+    );
+    more.textContent =
+      items.length > size + MORE_ROWS ? `Show ${count(MORE_ROWS, "more", "more")}` : `Show all ${items.length}`;
     more.hidden = size >= items.length;
   };
   more.onclick = () => {
@@ -131,5 +140,13 @@ export function section(title, all, toRow, { about, first = FIRST_ROWS, total } 
   grow(unfolded.sizes.get(title) ?? first);
   const amount = `${items.length.toLocaleString("en")}${total && total > all.length ? ` of ${total.toLocaleString("en")}` : ""}`;
   const hidden = all.length - items.length;
-  return element("section", {}, heading(`${title} (${amount})`), about && muted(about), list, more, hidden && hiddenTests(hidden));
+  return element(
+    "section",
+    {},
+    heading(`${title} (${amount})`),
+    about && muted(about),
+    list,
+    more,
+    hidden && hiddenTests(hidden),
+  );
 }

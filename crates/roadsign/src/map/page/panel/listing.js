@@ -60,11 +60,19 @@ function withLinks(text, edges) {
  */
 function numbered(file, lines, first, mark) {
   const near = file.nodes.filter((node) => node.first < first + lines.length && node.last >= first);
-  const edges = grouped(near.flatMap((node) => edgesOut(node)), (edge) => [edge.line]);
+  const edges = grouped(
+    near.flatMap((node) => edgesOut(node)),
+    (edge) => [edge.line],
+  );
   const indent = Math.min(...lines.map((text) => text.search(/\S/)).filter((column) => column >= 0));
   return lines.map((text, at) => {
     const lead = text.slice(indent, text.search(/\S|$/)).replaceAll("\t", "    ");
-    const code = element("span", {}, element("span", { className: "indent" }, lead), withLinks(text.trimStart(), edges.get(first + at) ?? []));
+    const code = element(
+      "span",
+      {},
+      element("span", { className: "indent" }, lead),
+      withLinks(text.trimStart(), edges.get(first + at) ?? []),
+    );
     code.style.setProperty("--hang", `${Math.min(lead.length, MOST_HANG) + 2}ch`);
     const className = first + at === mark ? "code-line marked" : "code-line";
     return element("div", { className }, element("i", {}, `${first + at}`), code);
@@ -103,7 +111,11 @@ export async function listing(title, file, { first, last, mark, most = FIRST_LIN
       return left > 0 && element("button", { type: "button", onclick }, `⋯ ${count(left, "more line")} ${side}`);
     };
     shown.replaceChildren();
-    fill(shown, [cut(from - start, "above"), numbered(file, lines.slice(from - 1, to), from, mark), cut(end - to, "below")]);
+    fill(shown, [
+      cut(from - start, "above"),
+      numbered(file, lines.slice(from - 1, to), from, mark),
+      cut(end - to, "below"),
+    ]);
   };
   shown.tabIndex = -1;
   draw();

@@ -28,7 +28,11 @@ export const partLink = (part) => anchor(part.address, part.name);
 export function contentsOf(part) {
   if (part.kind !== "service") return [part.kind === "topic" ? "topic" : "outside"];
   /** @type {[{test: boolean}[], string][]} */
-  const lists = [[part.routes, "route"], [part.senders, "sender"], [part.files, "file"]];
+  const lists = [
+    [part.routes, "route"],
+    [part.senders, "sender"],
+    [part.files, "file"],
+  ];
   const counts = lists.flatMap(([all, noun]) => (all.some(isShown) ? count(all.filter(isShown).length, noun) : []));
   if (counts.length === 0) return [part.files.length > 0 ? "only tests" : "no source"];
   return part.isUnread ? [`not read: ${listed(part.unread)}`, ...counts] : counts;
@@ -38,7 +42,13 @@ export function contentsOf(part) {
 export function partRow(part) {
   const role = part.role !== "deployed" && part.role;
   const senders = part.kind !== "service" && count(part.linksIn.flatMap(shownMembers).length, "sender");
-  return row(part.address, part.name, senders || contentsOf(part).join(", "), role && badge(role), errorBadge(errorsIn(part)));
+  return row(
+    part.address,
+    part.name,
+    senders || contentsOf(part).join(", "),
+    role && badge(role),
+    errorBadge(errorsIn(part)),
+  );
 }
 
 /** @param {Link} link */
@@ -48,7 +58,8 @@ export const linkName = (link) => `${link.from.name} → ${link.to.name}`;
 export const linkSize = (link) => count(shownMembers(link).length, link.from.kind === "topic" ? "listener" : link.kind);
 
 /** @param {Link} link */
-export const linkRow = (link) => row(link.address, linkName(link), linkSize(link), errorBadge(errorsAmong(link.members)));
+export const linkRow = (link) =>
+  row(link.address, linkName(link), linkSize(link), errorBadge(errorsAmong(link.members)));
 
 /**
  * Where something is. Among several services it names its own, and the one that a sender sends to.
@@ -78,7 +89,13 @@ export function badgesOf(node) {
  */
 export function nodeRow(node, ...badges) {
   const target = targetOf(node)?.name ?? data.senders[node.at]?.host ?? undefined;
-  return row(nodeAddress(node), breakable(labelOf(node)), whereabouts(node.file, node.line, target), badges, badgesOf(node));
+  return row(
+    nodeAddress(node),
+    breakable(labelOf(node)),
+    whereabouts(node.file, node.line, target),
+    badges,
+    badgesOf(node),
+  );
 }
 
 /**
@@ -97,7 +114,13 @@ export const kindRow = (node) => nodeRow(node, badge(node.kind));
 export function lineRow(file, line, label, word) {
   const node = nodeAround(file, line);
   const detail = [whereabouts(file, line), quote(file, line, word)];
-  return row(lineAddress(file, line), node ? labelOf(node) : file.name, detail, label, (node ?? file).test && badge("test"));
+  return row(
+    lineAddress(file, line),
+    node ? labelOf(node) : file.name,
+    detail,
+    label,
+    (node ?? file).test && badge("test"),
+  );
 }
 
 /**
@@ -111,7 +134,13 @@ export function remarkRow(file, line, remark = "") {
 
 /** @param {CodeFile} file */
 export function fileRow(file) {
-  return row(fileAddress(file), file.name, pathText(file.path), file.unread && badge("not read"), file.test && badge("test"));
+  return row(
+    fileAddress(file),
+    file.name,
+    pathText(file.path),
+    file.unread && badge("not read"),
+    file.test && badge("test"),
+  );
 }
 
 /**

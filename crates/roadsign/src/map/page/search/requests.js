@@ -8,7 +8,8 @@ import { distinct } from "../words.js";
 
 /** @typedef {{verb: string | undefined, host: string | undefined, segments: string[]}} Written */
 
-const REQUEST = /^(?:([a-z]+)\s+)?(?:[a-z][a-z0-9+.-]*:\/\/(?:[^/@\s]*@)?)?([^/\s:?#]*)(?::\d+)?(\/[^\s?#]*)\S*(?:\s+HTTP\/\S+)?$/i;
+const REQUEST =
+  /^(?:([a-z]+)\s+)?(?:[a-z][a-z0-9+.-]*:\/\/(?:[^/@\s]*@)?)?([^/\s:?#]*)(?::\d+)?(\/[^\s?#]*)\S*(?:\s+HTTP\/\S+)?$/i;
 const VERB = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 /** How well a segment of a template fits. */
 const FIT = { rest: "0", parameter: "1", prefixed: "2", literal: "3" };
@@ -90,5 +91,8 @@ export function findRequest(query) {
   const whole = host && !query.includes("://") ? bestFitting(routes, relative) : [];
   const atHost = bestFitting(routes.filter(isAtHost), request);
   const exact = [whole, atHost].find((found) => found.length > 0);
-  return { ...(exact ? { routes: exact, dropped: "" } : serving(routes, request)), senders: bestFitting(allSenders, request) };
+  return {
+    ...(exact ? { routes: exact, dropped: "" } : serving(routes, request)),
+    senders: bestFitting(allSenders, request),
+  };
 }

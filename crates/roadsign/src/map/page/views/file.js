@@ -28,7 +28,9 @@ function fileSource(file, line) {
     return listing("Source", file, { first: 1, last: file.lines, mark });
   }
   const isQuoted = file.held === "lines" && line !== undefined;
-  return isQuoted ? excerpt("Line", { file, line, last: line }) : muted("Its text is not in this map, which holds only the source that was read.");
+  return isQuoted
+    ? excerpt("Line", { file, line, last: line })
+    : muted("Its text is not in this map, which holds only the source that was read.");
 }
 
 /**
@@ -39,20 +41,46 @@ function fileSource(file, line) {
 export async function fileView(file, line) {
   const isTopLevel = (/** @type {number | null} */ parent) => parent === null || !isFunction(nodes[parent]);
   const symbols = file.nodes.filter((node) => isSymbol(node) && node.kind !== "module" && isTopLevel(node.parent));
-  const uses = distinct(dependencyEdges(file.path, "out").filter((edge) => file.test || isShown(edge.from)).map((edge) => edge.to.file));
+  const uses = distinct(
+    dependencyEdges(file.path, "out")
+      .filter((edge) => file.test || isShown(edge.from))
+      .map((edge) => edge.to.file),
+  );
   const users = distinct(dependencyEdges(file.path, "in").map((edge) => edge.from.file));
   const source = await fileSource(file, line);
   const content = [
-    muted(joined("file", file.lines > 0 && count(file.lines, "line"), file.test && "test code", file.generated && "generated")),
+    muted(
+      joined(
+        "file",
+        file.lines > 0 && count(file.lines, "line"),
+        file.test && "test code",
+        file.generated && "generated",
+      ),
+    ),
     file.unread && paragraph(whyUnread(file)),
     line && line > file.lines && file.lines > 0 && paragraph(`It has no line ${line}.`),
     line && source,
-    section("Routes, senders and data", file.nodes.filter((node) => !isSymbol(node)), kindRow, { first: 10 }),
-    section("Functions and types", symbols.filter((node) => isFunction(node) || isType(node)), kindRow, { first: 20 }),
+    section(
+      "Routes, senders and data",
+      file.nodes.filter((node) => !isSymbol(node)),
+      kindRow,
+      { first: 10 },
+    ),
+    section(
+      "Functions and types",
+      symbols.filter((node) => isFunction(node) || isType(node)),
+      kindRow,
+      { first: 20 },
+    ),
     !line && source,
     section("Uses", uses, fileRow, { first: 10 }),
     section("Used by", users, fileRow, { first: 10 }),
-    section("Fields and constants", symbols.filter((node) => !isFunction(node) && !isType(node)), kindRow, { first: 10 }),
+    section(
+      "Fields and constants",
+      symbols.filter((node) => !isFunction(node) && !isType(node)),
+      kindRow,
+      { first: 10 },
+    ),
   ];
   /** @type {(others: CodeFile[], isUser: boolean) => Neighbour[]} */
   const neighbours = (others, isUser) =>
@@ -62,6 +90,12 @@ export async function fileView(file, line) {
       return { box, stroke: { ...dependencyStroke(dependency), count: undefined } };
     });
   const centre = { ...pathBox(file.path, file.name), ...(!isCode(file) && { detail: "not code" }) };
-  const closeUp = () => closeUpOf("The files that use it, and those that it uses", centre, neighbours(users, true), neighbours(uses, false));
+  const closeUp = () =>
+    closeUpOf(
+      "The files that use it, and those that it uses",
+      centre,
+      neighbours(users, true),
+      neighbours(uses, false),
+    );
   return { title: file.name, pageTitle: file.path, above: breadcrumbs(file.path), content, picture: { closeUp } };
 }

@@ -12,7 +12,10 @@ import { count, distinct, grouped } from "../words.js";
 /** @import { View } from "./index.js" */
 
 /** The two lists that are no guard's, by their address. */
-const GUARDLESS = new Map([["unguarded", "No guard"], ["guards-unknown", "Guards unknown"]]);
+const GUARDLESS = new Map([
+  ["unguarded", "No guard"],
+  ["guards-unknown", "Guards unknown"],
+]);
 
 /** @param {string} at */
 const guardName = (at) => GUARDLESS.get(at) ?? at.slice("guard:".length);
@@ -35,7 +38,11 @@ function routesByGuard(routes) {
  * @param {Part} [service] if they are those of one
  */
 export function guardSections(routes, service) {
-  const guards = [...routesByGuard(routes)].map(([at, own]) => ({ at, size: own.filter(isShown).length, test: own.every((it) => it.test) }));
+  const guards = [...routesByGuard(routes)].map(([at, own]) => ({
+    at,
+    size: own.filter(isShown).length,
+    test: own.every((it) => it.test),
+  }));
   guards.sort((a, b) => +GUARDLESS.has(b.at) - +GUARDLESS.has(a.at) || b.size - a.size);
   /** @param {{at: string, size: number}} guard */
   const guardRow = ({ at, size }) => row({ at, to: service?.address.at }, guardName(at), count(size, "route"));
@@ -47,12 +54,17 @@ export function guardsNotice(route) {
   const { topic, guards } = data.routes[route.at];
   if (topic !== null) return [];
   const names = guards?.map((name, at) => [at > 0 && " → ", anchor({ at: `guard:${name}` }, name)]);
-  return [heading("Guards"), muted(names?.length ? names : guards ? "None stands in front of it." : "They could not be worked out.")];
+  return [
+    heading("Guards"),
+    muted(names?.length ? names : guards ? "None stands in front of it." : "They could not be worked out."),
+  ];
 }
 
 /** @returns {View} */
 export function guardsView() {
-  const about = muted("The middleware, decorators and permissions in front of routes. A check inside a handler is no guard.");
+  const about = muted(
+    "The middleware, decorators and permissions in front of routes. A check inside a handler is no guard.",
+  );
   return { title: "Guards", content: [about, guardSections(allRoutes)], picture: homePicture() };
 }
 
@@ -64,8 +76,14 @@ export function guardsView() {
 export function guardView(at, service) {
   const routes = routesByGuard(service?.routes ?? allRoutes).get(at);
   if (!routes && !GUARDLESS.has(at)) return undefined;
-  const content = routes ? section(GUARDLESS.has(at) ? "Routes" : "Routes behind it", routes, nodeRow, { first: 200 }) : muted("There is no such route.");
-  return { title: guardName(at) + (service ? ` in ${service.name}` : ""), content, picture: service ? partPicture(service) : homePicture() };
+  const content = routes
+    ? section(GUARDLESS.has(at) ? "Routes" : "Routes behind it", routes, nodeRow, { first: 200 })
+    : muted("There is no such route.");
+  return {
+    title: guardName(at) + (service ? ` in ${service.name}` : ""),
+    content,
+    picture: service ? partPicture(service) : homePicture(),
+  };
 }
 
 /** Every guard's name, for the search. */

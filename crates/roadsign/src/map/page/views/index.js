@@ -91,8 +91,19 @@ function knownView(address) {
 function unknownView(address) {
   const name = address.at.replace(/^\w+:/, "");
   const content = [
-    paragraph("Nothing in this map is at ", element("code", {}, hashOf(address)), ". It may have been renamed, moved or removed since the link was made."),
-    paragraph(anchor({ at: "" }, "Go to the overview"), /^(file|package|service|host|topic|guard):./.test(address.at) && [", or ", anchor({ at: "", q: name }, `search for ${name}`)], "."),
+    paragraph(
+      "Nothing in this map is at ",
+      element("code", {}, hashOf(address)),
+      ". It may have been renamed, moved or removed since the link was made.",
+    ),
+    paragraph(
+      anchor({ at: "" }, "Go to the overview"),
+      /^(file|package|service|host|topic|guard):./.test(address.at) && [
+        ", or ",
+        anchor({ at: "", q: name }, `search for ${name}`),
+      ],
+      ".",
+    ),
   ];
   return { title: "Unknown link", content, picture: homePicture() };
 }

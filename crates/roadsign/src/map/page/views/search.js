@@ -19,12 +19,21 @@ import { tableRow } from "./table.js";
 const FIRST_RESULTS = 15;
 /** Among at most this many exact fits, the most used comes first. */
 const MOST_WEIGHED = 200;
-const NODE_SECTIONS = new Map([["route", "Routes"], ["client", "Senders"], ["producer", "Senders"], ["table", "Tables"], ["setting", "Settings"]]);
+const NODE_SECTIONS = new Map([
+  ["route", "Routes"],
+  ["client", "Senders"],
+  ["producer", "Senders"],
+  ["table", "Tables"],
+  ["setting", "Settings"],
+]);
 
-const packagePaths = lazy(() => distinct([...data.packages.withoutTests, ...data.packages.withTests].map(([path]) => path)));
+const packagePaths = lazy(() =>
+  distinct([...data.packages.withoutTests, ...data.packages.withTests].map(([path]) => path)),
+);
 
 /** @param {CodeNode} node */
-const sectionOf = (node) => NODE_SECTIONS.get(node.kind) ?? (isFunction(node) || isType(node) ? "Functions and types" : "Fields and constants");
+const sectionOf = (node) =>
+  NODE_SECTIONS.get(node.kind) ?? (isFunction(node) || isType(node) ? "Functions and types" : "Fields and constants");
 
 /**
  * A section of the items that fit, with the rank of its best one.
@@ -36,7 +45,13 @@ const sectionOf = (node) => NODE_SECTIONS.get(node.kind) ?? (isFunction(node) ||
 function results(title, ranked, toRow) {
   const fitting = ranked.filter((it) => it.rank < RANK.none).sort((a, b) => a.rank - b.rank);
   const best = fitting.find(({ item }) => !("test" in item && item.test)) ?? fitting.at(0);
-  const draw = () => section(title, fitting.map((it) => it.item), toRow, { first: FIRST_RESULTS });
+  const draw = () =>
+    section(
+      title,
+      fitting.map((it) => it.item),
+      toRow,
+      { first: FIRST_RESULTS },
+    );
   return best ? [{ rank: best.rank, draw }] : [];
 }
 
@@ -57,7 +72,8 @@ function nodeResults(query, rankOf) {
   }
   const sections = grouped(ranked, (it) => [sectionOf(it.item)]);
   /** @type {(title: string, toRow: (node: CodeNode) => HTMLLIElement, handicap?: number) => ReturnType<typeof results>} */
-  const named = (title, toRow, handicap = 0) => results(title, sections.get(title) ?? [], toRow).map((it) => ({ ...it, rank: it.rank + handicap }));
+  const named = (title, toRow, handicap = 0) =>
+    results(title, sections.get(title) ?? [], toRow).map((it) => ({ ...it, rank: it.rank + handicap }));
   return [
     ...named("Tables", tableRow, -0.1),
     ...named("Routes", nodeRow, -0.1),
@@ -82,7 +98,11 @@ function nameResults(query) {
   });
   const guards = guardNames().map((name) => ({ item: { name }, rank: rankOf(termsOf(name)) + 0.55 }));
   return [
-    ...results("Services and hosts", parts.map((item) => ({ item, rank: rankOf(termsOf(item.name)) })), partRow),
+    ...results(
+      "Services and hosts",
+      parts.map((item) => ({ item, rank: rankOf(termsOf(item.name)) })),
+      partRow,
+    ),
     ...nodeResults(query, rankOf),
     ...results("Files", rankedFiles, fileRow),
     ...results("Packages", packages, (it) => pathRow(it.path)),
@@ -100,7 +120,9 @@ function placeResults(query) {
   // `shop/orders/Pricing.java` would fit `/orders/{id}` too.
   const isFile = lines.length > 0 || (/^[^\s:]+\.\w+$/.test(query) && filesEndingLike(query).some(isCode));
   const request = isFile ? undefined : findRequest(query);
-  const about = request?.dropped && `None has the whole path. These fit it without ${request.dropped}, which a gateway may take off.`;
+  const about =
+    request?.dropped &&
+    `None has the whole path. These fit it without ${request.dropped}, which a gateway may take off.`;
   return [
     section("Lines", lines, ({ file, line }) => lineRow(file, line)),
     section("Routes that serve it", request?.routes ?? [], nodeRow, { about, first: FIRST_RESULTS }),
@@ -114,7 +136,14 @@ function placeResults(query) {
  */
 export function searchView(typed) {
   const query = typed.trim().replace(/^(["'`])(.+)\1$/, "$2");
-  const sections = [...placeResults(query), ...nameResults(query).sort((a, b) => a.rank - b.rank).map((it) => it.draw())];
-  const nothing = muted("Nothing matches. The search takes names, files, file:line, paths and URLs. It does not look inside the source.");
+  const sections = [
+    ...placeResults(query),
+    ...nameResults(query)
+      .sort((a, b) => a.rank - b.rank)
+      .map((it) => it.draw()),
+  ];
+  const nothing = muted(
+    "Nothing matches. The search takes names, files, file:line, paths and URLs. It does not look inside the source.",
+  );
   return { title: `Search: ${query}`, content: sections.length > 0 ? sections : nothing, picture: homePicture() };
 }

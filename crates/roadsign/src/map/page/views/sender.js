@@ -21,7 +21,11 @@ export async function senderView(sender) {
   const [service, target, routes] = [serviceOf(sender.file), targetOf(sender), reachOf(sender)];
   const owners = originsOf(sender, "DECLARES_CLIENT", "DECLARES_PRODUCER");
   const content = [
-    muted(`${protocol} sender`, service && [" in ", partLink(service)], target ? [", to ", partLink(target)] : host && `, to ${host}`),
+    muted(
+      `${protocol} sender`,
+      service && [" in ", partLink(service)],
+      target ? [", to ", partLink(target)] : host && `, to ${host}`,
+    ),
     verdictNotice(sender),
     section("Reaches", routes, nodeRow, { first: 10, about: fuzzy && "Its name or its pattern merely fits." }),
     await excerpt("Source", sender),

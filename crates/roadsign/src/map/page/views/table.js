@@ -16,7 +16,10 @@ import { verdictNotice } from "./unlinked.js";
 /** @param {CodeNode} table */
 function whoUses(table) {
   const [writers, readers] = ["WRITES", "READS"].map((type) => listed(servicesUsing(table, type).map((it) => it.name)));
-  return [writers && `written by ${writers}`, readers && `read by ${readers}`].filter(Boolean).join("; ") || "no query was found";
+  return (
+    [writers && `written by ${writers}`, readers && `read by ${readers}`].filter(Boolean).join("; ") ||
+    "no query was found"
+  );
 }
 
 /** @param {CodeNode} table */
@@ -27,7 +30,8 @@ export const tableRow = (table) => row(nodeAddress(table), table.name, whoUses(t
  * @param {CodeNode} table
  */
 function declaration(table) {
-  const isAround = (/** @type {CodeNode} */ it) => it.file === table.file && it.first <= table.line && table.line <= it.last;
+  const isAround = (/** @type {CodeNode} */ it) =>
+    it.file === table.file && it.first <= table.line && table.line <= it.last;
   const { first, last } = nodesAt(data.stores[table.at].models).find(isAround) ?? table;
   return listing("Declaration", table.file, { first, last, mark: table.line, most: 12 });
 }
@@ -51,17 +55,31 @@ export async function storeView(store) {
     isTable && muted("A query whose table is known only at run time is not listed."),
     section("Written by", writers, callerRow, { first: 15 }),
     section("Read by", readers, callerRow, { first: 15 }),
-    section(isTable ? "Declared at" : "Set at", lines, ({ file, line }) => row(fileAddress(file, file.held === "whole" ? line : undefined), file.name, whereabouts(file, line))),
+    section(isTable ? "Declared at" : "Set at", lines, ({ file, line }) =>
+      row(fileAddress(file, file.held === "whole" ? line : undefined), file.name, whereabouts(file, line)),
+    ),
   ];
-  const picture = nodePicture("What writes it, and what reads it", store, writers.map((it) => it.node), readers.map((it) => it.node));
+  const picture = nodePicture(
+    "What writes it, and what reads it",
+    store,
+    writers.map((it) => it.node),
+    readers.map((it) => it.node),
+  );
   return { title: store.name, pageTitle: `${store.kind} ${store.name}`, content, picture };
 }
 
 /** @returns {View} */
 export function tablesView() {
   const content = [
-    section("Shared tables", allTables.filter(isShared), tableRow, { about: "The code of more than one service touches these, tests aside." }),
-    section("Tables of one service", allTables.filter((table) => !isShared(table)), tableRow, { first: 200 }),
+    section("Shared tables", allTables.filter(isShared), tableRow, {
+      about: "The code of more than one service touches these, tests aside.",
+    }),
+    section(
+      "Tables of one service",
+      allTables.filter((table) => !isShared(table)),
+      tableRow,
+      { first: 200 },
+    ),
   ];
   return { title: "Tables", content, picture: homePicture() };
 }

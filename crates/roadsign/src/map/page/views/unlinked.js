@@ -33,8 +33,14 @@ const VERDICT_GROUPS = {
     title: "Not reported",
     about: "No route fits, but roadsign check is silent: the service is only a guess, or a test expects to be refused.",
   },
-  unread: { title: "Other side not read", about: "Code that was not read may answer these, so nothing is known to be wrong." },
-  unknown: { title: "Target unknown", about: "Too little of the URL or topic could be worked out to look for a route." },
+  unread: {
+    title: "Other side not read",
+    about: "Code that was not read may answer these, so nothing is known to be wrong.",
+  },
+  unknown: {
+    title: "Target unknown",
+    about: "Too little of the URL or topic could be worked out to look for a route.",
+  },
   outside: { title: "To outside hosts", about: "These leave the repository." },
 };
 
@@ -45,7 +51,8 @@ const VERDICT_GROUPS = {
  */
 function subjectRow(node, verdict, line = node.line) {
   const item = isSymbol(node) ? lineRow(node.file, line, badge(verdict.label, verdict.group)) : nodeRow(node);
-  if (!["unknown", "outside"].includes(verdict.group)) item.firstElementChild?.append(element("small", {}, verdict.text));
+  if (!["unknown", "outside"].includes(verdict.group))
+    item.firstElementChild?.append(element("small", {}, verdict.text));
   return item;
 }
 
@@ -55,7 +62,9 @@ function subjectRow(node, verdict, line = node.line) {
  */
 export function findingRow(finding) {
   const [[first, line], ...others] = finding.subjects;
-  const rest = others.filter(([at]) => isShown(nodes[at])).map(([at, where]) => (isSymbol(nodes[at]) ? lineRow(nodes[at].file, where) : nodeRow(nodes[at])));
+  const rest = others
+    .filter(([at]) => isShown(nodes[at]))
+    .map(([at, where]) => (isSymbol(nodes[at]) ? lineRow(nodes[at].file, where) : nodeRow(nodes[at])));
   return nested(subjectRow(nodes[first], findingVerdict(finding, nodes[first]), line), rest);
 }
 
@@ -72,7 +81,8 @@ export function verdictSections(subjects, first) {
   const groups = grouped(judged, (it) => [/** @type {string} */ (it.verdict.group)]);
   return Object.entries(VERDICT_GROUPS).map(([group, { title, about }]) => {
     // Errors are counted as `check` counts them, and as the graph does.
-    if (group === "error") return section(title, distinct(subjects.flatMap(findingsOf)).filter(isError), findingRow, { about, first });
+    if (group === "error")
+      return section(title, distinct(subjects.flatMap(findingsOf)).filter(isError), findingRow, { about, first });
     return section(title, groups.get(group) ?? [], (it) => subjectRow(it.node, it.verdict), { about, first });
   });
 }
@@ -84,23 +94,37 @@ export function verdictSections(subjects, first) {
 export function verdictNotice(node) {
   const verdict = verdictOf(node);
   if (!verdict) return [];
-  const others = findingsOf(node).filter((it) => it !== verdict.finding).map((it) => findingVerdict(it, node));
+  const others = findingsOf(node)
+    .filter((it) => it !== verdict.finding)
+    .map((it) => findingVerdict(it, node));
   const candidates = verdict.group === "unread" ? [] : (verdict.finding?.candidates ?? []);
   return [
-    [verdict, ...others].map(({ text, group }) => paragraph(text, ["error", "note", "accepted"].includes(group) && badge(group, group))),
+    [verdict, ...others].map(({ text, group }) =>
+      paragraph(text, ["error", "note", "accepted"].includes(group) && badge(group, group)),
+    ),
     verdict.finding && muted(VERDICT_GROUPS[verdict.group].about),
-    section("The other side has", candidates.map((at) => nodes[at]), nodeRow),
+    section(
+      "The other side has",
+      candidates.map((at) => nodes[at]),
+      nodeRow,
+    ),
   ];
 }
 
-const allSubjects = () => distinct([...allSenders, ...data.findings.flatMap((finding) => finding.subjects.map(([at]) => nodes[at]))]);
+const allSubjects = () =>
+  distinct([...allSenders, ...data.findings.flatMap((finding) => finding.subjects.map(([at]) => nodes[at]))]);
 
 /** What the list holds beside its errors, such as "3 notes, 12 not read". */
 export function unlinkedSummary() {
   const groups = grouped(allSubjects().filter(isShown), (node) => [verdictOf(node)?.group]);
   /** @type {(group: Verdict["group"], one: string, many?: string) => string | false} */
   const size = (group, one, many = one) => groups.has(group) && count(groups.get(group)?.length ?? 0, one, many);
-  const sizes = [size("note", "note", "notes"), size("accepted", "accepted"), size("unreported", "not reported"), size("unread", "not read")];
+  const sizes = [
+    size("note", "note", "notes"),
+    size("accepted", "accepted"),
+    size("unreported", "not reported"),
+    size("unread", "not read"),
+  ];
   return joined(...sizes, size("unknown", "unknown"), size("outside", "outside"));
 }
 
