@@ -120,8 +120,10 @@ fn the_producers_of_a_topic_share_one_list_of_listeners() {
 
 #[test]
 fn past_the_limit_tests_lose_their_source_first_and_the_command_says_so() {
-    let filler =
-        |name: &str| format!("def {name}():\n    pass\n") + &"# some words\n".repeat(30_000);
+    let filler = |name: &str| {
+        format!("def {name}():\n    pass\n")
+            + &format!("step = '{}'\n", "word ".repeat(18)).repeat(4000)
+    };
     let paths = ["a/tests/test_first.py", "b/second.py", "b/third.py"];
     let project = Project::new(paths.map(|path| (path, filler("work"))));
     let page = project.stdout(&["map", "--max-source", "1", "--output", "-"]);

@@ -65,9 +65,10 @@ pub(super) fn page(data: &str, blocks: &[String]) -> String {
         |id: &str, text| format!("<script id=\"{id}\" type=\"text/plain\">{text}</script>\n");
     let mut packed = element("data", data);
     packed.extend(blocks.iter().enumerate().map(|(at, it)| element(&format!("source-{at}"), it)));
-    // One file can hold only one module, and that needs no imports.
-    let imports = Regex::new(r"(?m)^import [^;]*;\r?\n").expect("the pattern is fixed, and tested");
-    let script = imports.replace_all(MODULES, "");
+    // One file can hold only one module, and that needs no imports. The `{{` of a type in a doc
+    // comment would make the index take a map in the repository for a template.
+    let unneeded = Regex::new(r"(?ms)^import [^;]*;\r?\n|/\*\*.*?\*/");
+    let script = unneeded.expect("the pattern is fixed, and tested").replace_all(MODULES, "");
     MARKUP.replacen("/* style */", STYLE, 1).replacen("/* script */", &script, 1).replacen(
         "<!-- data -->",
         &packed,

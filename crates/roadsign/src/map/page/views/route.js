@@ -153,7 +153,7 @@ export async function routeView(route) {
       "Trace",
       trace.map((step) => ({ step })),
       (it) => stepRow(it.step),
-      { about: "The ways to requests, messages and tables come first. Helpers are left out." },
+      { about: "What leads to an effect, without helpers." },
     ),
   ];
   const steps = trace.map(([at]) => nodes[at]);
