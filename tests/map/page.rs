@@ -13,7 +13,7 @@ fn page_of(project: &Project) -> String {
     project.stdout(&["map", "--output", "-"])
 }
 
-/// All that a page has packed: its data, then its blocks of source.
+/// All that a page has packed: its data, the callers that have no edge, then its blocks of source.
 fn unpacked(page: &str) -> Vec<Value> {
     let unpack = |rest: &str| {
         let bytes = BASE64_STANDARD.decode(rest.split_once("</script>").unwrap().0).unwrap();
@@ -79,10 +79,11 @@ fn possible_callers_are_those_of_the_tool() {
         "plugins.py",
         "def run(it):\n    getattr(it, 'fire_all')\n    it.fire(1, 2, 3)\n    it.Pot()\n",
     );
-    let (data, mut found) = (data_of(&project), 0);
+    let packed = unpacked(&page_of(&project));
+    let (data, possible, mut found) = (&packed[0], &packed[1]["possible"], 0);
     for (position, node) in items(&data["nodes"]).iter().enumerate() {
         if ["function", "method", "class"].contains(&node[2].as_str().unwrap()) {
-            let mapped = items(&data["possible"][position.to_string()]["first"]).iter();
+            let mapped = items(&possible[position.to_string()]["first"]).iter();
             let mapped: BTreeSet<_> = mapped
                 .map(|it| format!("{}:{} {}", at(&data["files"], &it[0])["path"], it[1], it[2]))
                 .collect();
@@ -134,7 +135,7 @@ fn past_the_limit_tests_lose_their_source_first_and_the_command_says_so() {
     let output = project.root().join("out.html");
     let said = project.stdout(&["map", "--max-source", "0", "--output", output.to_str().unwrap()]);
     assert!(said.ends_with("files without their source, past --max-source 0: 3\n"), "{said}");
-    assert_eq!(unpacked(&std::fs::read_to_string(output).unwrap()).len(), 1);
+    assert_eq!(unpacked(&std::fs::read_to_string(output).unwrap()).len(), 2);
     assert_eq!(project.run(&["map", "--max-source", "much"]).status.code(), Some(2));
 }
 

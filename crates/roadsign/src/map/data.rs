@@ -24,12 +24,17 @@ struct Data<'a> {
     files: Vec<FileRow<'a>>,
     nodes: Vec<NodeRow>,
     edges: Edges,
-    possible: BTreeMap<usize, Sample<PossibleLine>>,
-    indirect: BTreeMap<usize, Sample<IndirectCall>>,
     system: System,
     packages: Packages,
     #[serde(flatten)]
     details: Details,
+}
+
+/// A quarter of the data that only a symbol's view needs, so it is unpacked with the first of those.
+#[derive(Serialize)]
+struct OtherCallers {
+    possible: BTreeMap<usize, Sample<PossibleLine>>,
+    indirect: BTreeMap<usize, Sample<IndirectCall>>,
 }
 
 #[derive(Serialize)]
@@ -69,13 +74,12 @@ pub(super) fn page(
         files: catalog.files.iter().zip(&source.held).map(file_row).collect(),
         nodes,
         edges,
-        possible,
-        indirect: code::indirect(catalog, bulk),
         system: System::new(catalog, &details),
         packages: Packages::new(catalog),
         details,
     };
-    let html = html::page(&html::pack(&data), &source.blocks);
+    let callers = OtherCallers { possible, indirect: code::indirect(catalog, bulk) };
+    let html = html::page(&html::pack(&data), &html::pack(&callers), &source.blocks);
     Ok(MapPage { html, files_without_source: source.files_left_out() })
 }
 

@@ -60,10 +60,10 @@ pub(super) fn pack(value: &impl Serialize) -> String {
     BASE64_STANDARD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL))
 }
 
-pub(super) fn page(data: &str, blocks: &[String]) -> String {
+pub(super) fn page(data: &str, other_callers: &str, blocks: &[String]) -> String {
     let element =
         |id: &str, text| format!("<script id=\"{id}\" type=\"text/plain\">{text}</script>\n");
-    let mut packed = element("data", data);
+    let mut packed = element("data", data) + &element("other-callers", other_callers);
     packed.extend(blocks.iter().enumerate().map(|(at, it)| element(&format!("source-{at}"), it)));
     // One file can hold only one module, and that needs no imports. The `{{` of a type in a doc
     // comment would make the index take a map in the repository for a template.

@@ -1,5 +1,6 @@
 // Unpacks what the Rust half wrote, and says what shape it has. A number that stands for a file, a
 // node, a part or a member is its position in the list of those.
+import { lazy } from "../words.js";
 
 /**
  * @typedef {object} Data
@@ -8,8 +9,6 @@
  * @property {FileRow[]} files by path
  * @property {NodeRow[]} nodes file by file
  * @property {{types: string[], from: number[], to: number[], line: number[], code: number[]}} edges
- * @property {Record<number, Sample<[file: number, line: number, reason: string]>>} possible
- * @property {Record<number, Sample<[caller: number, line: number, named: number]>>} indirect
  * @property {Record<number, RouteRow>} routes
  * @property {Record<number, SenderRow>} senders
  * @property {Record<number, StoreRow>} stores tables and settings
@@ -18,6 +17,13 @@
  * @property {FindingRow[]} findings
  * @property {{parts: PartRow[], links: LinkRow[], drawings: Drawing[][]}} system drawn without tests, and with
  * @property {Record<"withoutTests" | "withTests", [path: string, folder: FolderRow][]>} packages
+ */
+
+/**
+ * The callers that no edge to a symbol shows.
+ * @typedef {object} OtherCallers
+ * @property {Record<number, Sample<[file: number, line: number, reason: string]>>} possible
+ * @property {Record<number, Sample<[caller: number, line: number, named: number]>>} indirect
  */
 
 /**
@@ -74,3 +80,6 @@ export async function unpack(id) {
 
 /** @type {Data} */
 export const data = await unpack("data");
+
+/** @type {() => Promise<OtherCallers>} */
+export const otherCallers = lazy(() => unpack("other-callers"));

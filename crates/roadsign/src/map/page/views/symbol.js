@@ -13,7 +13,7 @@ import {
   originsOf,
   targetsOf,
 } from "../model/code.js";
-import { data } from "../model/data.js";
+import { data, otherCallers } from "../model/data.js";
 import { allTables } from "../model/tables.js";
 import { badge, element, heading, muted, row, section } from "../panel/elements.js";
 import { listing, quote } from "../panel/listing.js";
@@ -75,8 +75,8 @@ export function callerRow({ node, edges }) {
  * @param {CodeNode} symbol
  * @param {boolean} hasCallers
  */
-function possibleSection(symbol, hasCallers) {
-  const { first = [], total = 0, unjudged = 0 } = data.possible[symbol.at] ?? {};
+async function possibleSection(symbol, hasCallers) {
+  const { first = [], total = 0, unjudged = 0 } = (await otherCallers()).possible[symbol.at] ?? {};
   const rest = (total > first.length || unjudged > 0) && [
     unjudged > 0 && ` ${count(unjudged, "more line")} with this name ${unjudged === 1 ? "was" : "were"} not looked at.`,
     " All of them: ",
@@ -104,8 +104,8 @@ function possibleSection(symbol, hasCallers) {
  * The calls of what a method overrides, or of a class's constructors.
  * @param {CodeNode} symbol
  */
-function indirectCalls(symbol) {
-  const { first = [], total = 0 } = data.indirect[symbol.at] ?? {};
+async function indirectCalls(symbol) {
+  const { first = [], total = 0 } = (await otherCallers()).indirect[symbol.at] ?? {};
   return {
     total,
     calls: first.map(([at, line, named]) => ({ node: nodes[at], line, named: nodes[named], test: nodes[at].test })),
@@ -136,7 +136,7 @@ export async function symbolView(symbol, line) {
     targetsOf(symbol, "OVERRIDES", "EXTENDS", "IMPLEMENTS"),
     originsOf(symbol, "OVERRIDES", "EXTENDS", "IMPLEMENTS"),
   ];
-  const indirect = indirectCalls(symbol);
+  const indirect = await indirectCalls(symbol);
   /** @param {Related} it */
   const calleeRow = ({ node, edges }) => nodeRow(node, edges[0].type !== "REFERENCES" && edgeBadges(edges));
   const [callersTitle, hasSearch] = [isFunction(symbol) ? "Callers" : "Used by", isFunction(symbol) || isType(symbol)];
@@ -159,7 +159,7 @@ export async function symbolView(symbol, line) {
       (it) => lineRow(it.node.file, it.line, badge(`as ${labelOf(it.named)}`), it.named.name),
       { total: indirect.total, first: 10 },
     ),
-    hasSearch && possibleSection(symbol, callers.length + indirect.total > 0),
+    hasSearch && (await possibleSection(symbol, callers.length + indirect.total > 0)),
     section("Callees", callees, calleeRow, { first: 20 }),
     section("Sends", senders, nodeRow, { first: 10 }),
     section("Tables and settings", stores, calleeRow, { first: 10 }),
