@@ -19,7 +19,8 @@ const HOMES: &[&str] = &[
     "roadsign/src/map/",
 ];
 
-const EXTENSIONS: &[&str] = &["py", "ts", "tsx", "js", "jsx", "java", "go", "rs", "vue", "svelte"];
+const EXTENSIONS: &[&str] =
+    &["py", "ts", "tsx", "js", "jsx", "java", "go", "rs", "vue", "svelte", "cs", "kt", "php", "rb"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::*;
+use crate::suites::markdown::cases;
+use crate::support::repository;
 
 const STEPS: usize = 12;
 
@@ -44,6 +46,9 @@ impl<'a> Editor<'a> {
 
     /// Makes one change, and says what it was.
     fn change(&mut self) -> String {
+        if self.files.is_empty() {
+            self.restore_one();
+        }
         let (path, text) = self.chance.choice(self.files.clone()).unwrap();
         let (other, original) = self.chance.choice(&self.originals).unwrap().clone();
         let action = self.chance.u8(..12);
@@ -106,22 +111,40 @@ fn seeds() -> std::ops::Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
+fn edit_at_random(project: &Project, seed: u64, steps: usize) {
+    let mut editor = Editor::new(project, seed);
+    let server = open(project, Options { watch: true, ..Options::default() });
+    let mut history = format!("seed {seed}");
+    for _ in 0..steps {
+        for _ in 0..editor.chance.usize(1..4) {
+            history = format!("{history}\n{}", editor.change());
+        }
+        // Now the server updates from what it remembers, now a command from what is stored.
+        if editor.chance.u8(..3) == 0 {
+            open(project, Options::default()).prepare(&()).unwrap();
+        }
+        assert_equals_fresh(project, &server, &history);
+    }
+}
+
 #[test]
 fn an_updated_index_equals_a_fresh_one() {
-    for seed in seeds() {
-        let project = Project::copy_of("shop");
-        let mut editor = Editor::new(&project, seed);
-        let server = open(&project, Options { watch: true, ..Options::default() });
-        let mut history = format!("seed {seed}");
-        for _ in 0..STEPS {
-            for _ in 0..editor.chance.usize(1..4) {
-                history = format!("{history}\n{}", editor.change());
+    seeds().for_each(|seed| edit_at_random(&Project::copy_of("shop"), seed, STEPS));
+}
+
+/// The shop has none of these languages, so their suites' cases of several files stand in for it.
+#[test]
+fn so_it_does_in_csharp_kotlin_php_and_ruby() {
+    let languages = ["csharp", "kotlin", "php", "ruby"].map(|it| format!("languages/{it}"));
+    let frameworks = ["dotnet", "kotlin", "php", "ruby"].map(|it| format!("frameworks/{it}"));
+    for suite in languages.iter().chain(&frameworks) {
+        let text = fs::read_to_string(repository(&format!("testdata/suites/{suite}.md"))).unwrap();
+        for (case, turn) in cases(&text).iter().filter(|it| it.files.len() > 1).zip(0..) {
+            for seed in seeds().step_by(3) {
+                println!("{suite}: {}", case.title);
+                let project = Project::new(case.files.iter().map(|(path, text)| (path, text)));
+                edit_at_random(&project, seed * 100 + turn, STEPS / 2);
             }
-            // Now the server updates from what it remembers, now a command from what is stored.
-            if editor.chance.u8(..3) == 0 {
-                open(&project, Options::default()).prepare(&()).unwrap();
-            }
-            assert_equals_fresh(&project, &server, &history);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What each tool answers.
 
 mod asking;
+mod bodies;
 mod brevity;
 mod check;
 mod coverage;

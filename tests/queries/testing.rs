@@ -171,6 +171,20 @@ fn each_runner_gets_its_own_command() {
         ("gradle/build.gradle", ""),
         ("gradle/src/main/java/Cart.java", "class Cart { static void total() {} }"),
         ("gradle/src/test/java/CartTest.java", java),
+        ("kt/build.gradle.kts", ""),
+        ("kt/src/main/kotlin/Till.kt", "package till\nfun total() {}"),
+        (
+            "kt/src/test/kotlin/TillTest.kt",
+            "package till\nclass TillTest {\n@Test fun adds() { total() }\n}",
+        ),
+        ("cs/Till.cs", "class Till { public static void Total() {} }"),
+        ("cs/TillTests.cs", "class TillTests { [Fact] public void Adds() { Till.Total(); } }"),
+        ("php/composer.json", "{}"),
+        ("php/Till.php", "<?php function total() {}"),
+        ("php/tests/TillTest.php", "<?php class TillTest { function testAdds() { total(); } }"),
+        ("rb/Gemfile", "gem 'rspec'"),
+        ("rb/lib/till.rb", "class Till\n  def self.total; end\nend"),
+        ("rb/spec/till_spec.rb", "describe Till do\n  it('adds') { Till.total }\nend"),
     ]);
     for (id, command) in [
         ("py/cart.py:total", "py$ pytest test_cart.py"),
@@ -183,6 +197,10 @@ fn each_runner_gets_its_own_command() {
             "maven$ ./mvnw test -pl cart -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=CartTest",
         ),
         ("gradle/src/main/java/Cart.java:total", "gradle$ gradle test --tests CartTest"),
+        ("kt/src/main/kotlin/Till.kt:total", "kt$ gradle test --tests till.TillTest"),
+        ("cs/Till.cs:Total", "$ dotnet test --filter=TillTests"),
+        ("php/Till.php:total", "php$ vendor/bin/phpunit tests/TillTest.php"),
+        ("rb/lib/till.rb:total", "rb$ bundle exec rspec spec/till_spec.rb"),
     ] {
         assert_eq!(commands(&impact(&project, id)), [command]);
     }

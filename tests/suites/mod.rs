@@ -1,7 +1,7 @@
 //! Runs the Markdown suites in `testdata/suites`, whose README describes the markers.
 
 mod claims;
-mod markdown;
+pub mod markdown;
 
 use std::fs;
 use std::path::{Path, PathBuf};

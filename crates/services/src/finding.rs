@@ -2,7 +2,7 @@
 
 use roadsign_facts::DeclId;
 use roadsign_model::{Bodies, FileKey, NodeId, words};
-use roadsign_topology::{BindingDraft, Endpoint, ProxyDraft, Target};
+use roadsign_topology::{BindingDraft, Endpoint, HostDraft, ProxyDraft, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::conventions::Order;
@@ -19,6 +19,7 @@ pub(crate) enum Finding {
     Event(Event),
     Binding(BindingDraft),
     Proxy(ProxyDraft),
+    Host(HostDraft),
 }
 
 impl Finding {
@@ -33,7 +34,7 @@ impl Finding {
             | Self::Entry(EntryPoint { place, .. })
             | Self::Event(Event { place, .. })
             | Self::Sender(Sender { place, .. }) => Some(*place),
-            Self::Binding(_) | Self::Proxy(_) => None,
+            Self::Binding(_) | Self::Proxy(_) | Self::Host(_) => None,
         }
     }
 
@@ -50,7 +51,8 @@ impl Finding {
             | Self::Patching(_)
             | Self::Sender(_)
             | Self::Binding(_)
-            | Self::Proxy(_) => None,
+            | Self::Proxy(_)
+            | Self::Host(_) => None,
         }
     }
 }

@@ -34,6 +34,8 @@ pub struct Drafts {
     pub bindings: Vec<BindingDraft>,
     /// Gateway rules that are written in code.
     pub proxies: Vec<ProxyDraft>,
+    /// Host names that code gives to projects.
+    pub hosts: Vec<HostDraft>,
     /// A file of each service that has routes which could not be listed: a library's router, or
     /// one built at run time. A miss below the prefix is never an error.
     pub open_mounts: Vec<OpenMount>,
@@ -167,6 +169,15 @@ pub struct BindingDraft {
     pub key: Option<String>,
     /// Whether it leads the other way: the queue passes expired messages to the exchange.
     pub is_dead_letter: bool,
+}
+
+/// A host name that code gives to a project, as Aspire's app host does.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HostDraft {
+    /// The name that requests go to.
+    pub name: String,
+    /// The project's name, in any style.
+    pub project: String,
 }
 
 /// A gateway rule in code: a Vite, Next.js or Express proxy, or a Spring `RouteLocator` route.

@@ -30,7 +30,7 @@ use roadsign_facts::config::ConfigFile;
 use roadsign_model::{Bodies, Service, ServiceRole};
 
 pub use draft::{
-    BindingDraft, Broker, Drafts, Endpoint, HOLE, Link, Matches, OpenMount, ProxyDraft,
+    BindingDraft, Broker, Drafts, Endpoint, HOLE, HostDraft, Link, Matches, OpenMount, ProxyDraft,
     ProxySource, Reach, RouteDraft, SenderDraft, Target,
 };
 pub use openapi::Operation;

@@ -70,7 +70,14 @@ fn braced(text: &str) -> Option<Parameter> {
         // Express 5 writes an optional segment as `{/:id}`.
         None if name == "/" => format!("/{{{kind}?}}"),
         None if name.starts_with("/*") => format!("/{{{}}}", &name[1..]),
-        None => parameter(name, kind.trim()),
+        // ASP.NET Core's `{id:int?}` and `{page=1}`.
+        None if kind.strip_suffix('?').is_some_and(|it| it.chars().all(char::is_alphabetic)) => {
+            format!("{{{name}?}}")
+        }
+        None => match name.split_once('=').filter(|(_, it)| !it.contains(['*', '/'])) {
+            Some((name, _)) => format!("{{{name}?}}"),
+            None => parameter(name, kind.trim()),
+        },
     };
     Some((template, inside.len() + 2))
 }

@@ -29,6 +29,10 @@ static OPTION: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// A line of a file of variables: blank, a comment, `NAME=value`, or a name to pass through.
+static VARIABLE_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)\A[ \t]*(?:#|\z|(?:export +)?[A-Za-z_][\w.-]* *(?:=|\z))"));
+
 /// The files that hold nothing but credentials, as the ends of their paths.
 const CREDENTIAL_FILES: [&str; 5] =
     [".pgpass", ".htpasswd", "master.key", ".git-credentials", "pgpass.conf"];
@@ -49,7 +53,7 @@ pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
         secrets.extend(URL_CREDENTIALS.captures_iter(text).filter_map(group));
     }
     secrets.extend(PRIVATE_KEY.captures_iter(text).filter_map(group));
-    let style = Style::of(path);
+    let style = Style::of(path).or_else(|| holds_only_variables(text).then_some(Style::Line));
     if let Some(style) = style {
         secrets.extend(Scanner { text, style }.named_secrets());
     }
@@ -61,6 +65,11 @@ pub fn mask_secrets<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
         secrets.push(0..text.len());
     }
     if secrets.is_empty() { text.into() } else { replaced(text, secrets, style).into() }
+}
+
+/// Compose's `env_file` can have any name, so a file of variables is also known by its lines.
+fn holds_only_variables(text: &str) -> bool {
+    text.lines().all(|line| VARIABLE_LINE.is_match(line))
 }
 
 fn replaced(text: &str, mut secrets: Vec<Range<usize>>, style: Option<Style>) -> String {
@@ -145,6 +154,8 @@ mod tests {
         check(".pgpass", "«db:5432:shop:me:x»\n");
         check(".aws/credentials", "[default]\naws_secret_access_key = «x»\n");
         check(".envs/.production/.postgres", "POSTGRES_PASSWORD=«x»\nPOSTGRES_DB=shop\n");
+        check("deploy/api-settings", "# For the API.\nPORT=1\n\nTZ\nDB_PASSWORD=«x»\n");
+        check("notes.txt", "To sign in, set this:\nDB_PASSWORD=yours\n");
         check("a.yml", "command: run --token «abc» --port 1\n");
         check("a.properties", "db.password «x»\n");
         check("a.json", "{\"clientSecret\":\n  \"«x»\"}");

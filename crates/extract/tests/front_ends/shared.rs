@@ -15,12 +15,16 @@ fn symbol(facts: &FileFacts, name: &str) -> SymbolInfo {
 }
 
 /// Each language's way to put an expression in a file.
-const FRAMES: [(Dialect, &str, &str); 5] = [
+const FRAMES: [(Dialect, &str, &str); 9] = [
     (Dialect::Python, "x = ", ""),
     (Dialect::TypeScript, "let x = ", ""),
     (Dialect::Java, "class A { int x = ", "; }"),
     (Dialect::Go, "package a\nvar x = ", "\n"),
     (Dialect::Rust, "const X: u8 = ", ";"),
+    (Dialect::CSharp, "class A { int x = ", "; }"),
+    (Dialect::Kotlin, "val x = ", "\n"),
+    (Dialect::Php, "<?php $x = ", ";"),
+    (Dialect::Ruby, "x = ", "\n"),
 ];
 
 #[test]
@@ -36,7 +40,7 @@ fn deep_nesting_is_refused_and_the_next_file_is_read() {
 #[test]
 fn long_chains_keep_every_call() {
     for (dialect, before, after) in FRAMES {
-        for link in [" + f()", ".f()"] {
+        for link in [" + f()", if dialect == Dialect::Php { "->f()" } else { ".f()" }] {
             let source = format!("{before}a{}{after}", link.repeat(4000));
             let facts =
                 Extractor::new().source(dialect, &source).expect("a chain is within the limit");
@@ -54,6 +58,10 @@ fn broken_code_keeps_its_declarations() {
         ("A.java", "class Cart {\n  int total() { return 1 + ; }\n  void after() {}\n"),
         ("a.go", "package a\ntype Cart struct {}\nfunc total( {\n}\nfunc after() {}\n"),
         ("a.rs", "struct Cart;\nfn total() { let = ( }\nfn after() {}\n"),
+        ("A.cs", "class Cart {\n  int Total() { return 1 + ; }\n  void after() {}\n"),
+        ("A.kt", "class Cart {\n  fun total() = f(1 + ))\n}\nfun after() {}\n"),
+        ("a.php", "<?php\nclass Cart {\n  function total() { if ($a { }\n}\nfunction after() {}\n"),
+        ("a.rb", "class Cart\n  def total\n    f(1 +)\n  end\n  def after; end\n"),
     ] {
         let facts = facts(path, source);
         assert!(facts.problems.first().is_some_and(|problem| problem.line.is_some()), "{path}");

@@ -61,6 +61,13 @@ impl<'a> Evaluator<'a> {
             {
                 self.receiver(file, object, Space::Type)
             }
+            // The static members of `Result<Shelf>` know its type arguments.
+            Meaning { value: Value::Type(_), origin }
+                if self.semantics(file).types_overload
+                    && matches!(self.shape(file).expr(object), Expr::Generic(..)) =>
+            {
+                Meaning { value: self.annotation(file, object), origin }
+            }
             meaning => meaning,
         }
     }

@@ -162,7 +162,7 @@ impl Evaluator<'_> {
 
     pub(super) fn call_cost(&mut self, file: FileId, function: Value, arguments: &[ExprId]) -> u32 {
         let Value::Function(decl, _) = function else { return cost::WRONG };
-        let arguments = self.without_receiver(function, arguments);
+        let (all, arguments) = (arguments, self.without_receiver(function, arguments));
         let parameters = self.passed_parameters(decl);
         let (mut required, mut is_variadic) = (0, false);
         for &parameter in &parameters {
@@ -179,6 +179,11 @@ impl Evaluator<'_> {
         let defaults =
             self.semantics(file).overloads_by_parameters && arguments.len() < parameters.len();
         let mut total = if is_variadic { cost::VARIADIC } else { u32::from(defaults) };
+        if all.len() > arguments.len()
+            && let Some(extended) = self.extended_type(decl)
+        {
+            total += self.argument_cost(file, all[0], extended);
+        }
         for (at, &argument) in arguments.iter().enumerate() {
             let wanted = self.wanted_for(file, function, arguments, at);
             let mut each = self.argument_cost(file, argument, wanted);

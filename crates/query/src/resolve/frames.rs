@@ -261,6 +261,14 @@ mod tests {
                 "ring@http://localhost:3000/src/bell.js?t=17:2:9",
                 "http://localhost:3000/src/bell.js 2 ring",
             ),
+            (
+                "   at Shop.Till.Total(Int32 count) in /src/Till.cs:line 3",
+                "/src/Till.cs 3 Shop.Till.Total",
+            ),
+            ("\tat shop.TillKt.total(Till.kt:3)", "Till.kt 3 shop.TillKt.total"),
+            (r"#0 /srv/app/Till.php(3): App\Cart->total()", "/srv/app/Till.php 3 "),
+            ("from /srv/till.rb:3:in 'block in Shop::Till#total'", "/srv/till.rb 3 total"),
+            ("app/till.rb:3:in `empty?'", "app/till.rb 3 empty?"),
             ("tests/test_clay.py:12: in test_knead", "tests/test_clay.py 12 test_knead"),
             ("thread 'main' panicked at src/main.rs:4:5:", "src/main.rs 4 "),
             (

@@ -110,6 +110,7 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
             Finding::Event(event) => events.push(event),
             Finding::Binding(binding) => drafts.bindings.push(binding),
             Finding::Proxy(proxy) => drafts.proxies.push(proxy),
+            Finding::Host(host) => drafts.hosts.push(host),
         }
     }
     let (mut names, guards) = (Names::default(), Guards::new(system, guards));

@@ -307,6 +307,7 @@ pub(crate) fn read_applied<'a>(
         Some(Action::Field) => operations::read_field(machine, applied, place, reading),
         Some(Action::Contract) => operations::read_contract(machine, applied, place, reading),
         Some(Action::Proxy) => read_proxy(machine, applied, place, reading),
+        Some(Action::Host) => reading.findings.extend(proxies::read_host(machine, applied)),
         Some(Action::Rpc) => reading.findings.extend(read_rpc_method(machine, applied)),
         Some(Action::Bean) | None => {}
     }

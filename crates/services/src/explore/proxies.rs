@@ -1,9 +1,9 @@
 //! Gateways that are written in code: dev-server proxies, Next.js rewrites, proxy middleware and
-//! Spring Cloud Gateway's route builder.
+//! Spring Cloud Gateway's route builder. Also the host names that they and other senders go to.
 
 use roadsign_facts::{Expr, Literal};
 use roadsign_link::DeclRef;
-use roadsign_topology::{ProxyDraft, ProxySource};
+use roadsign_topology::{HostDraft, ProxyDraft, ProxySource};
 
 use super::requests::strings;
 use super::{Reading, Want};
@@ -46,6 +46,15 @@ pub(crate) fn read_proxy<'a>(
         rewrites.extend(rewrites_by(machine, &rewrite));
         add_proxies(machine, source, &target, &rewrites, place, reading);
     }
+}
+
+pub(super) fn read_host<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Option<Finding> {
+    let facts = machine.code.facts(applied.site.file);
+    let Expr::Call(callee, _) = facts.expr(applied.site.expr) else { return None };
+    let Expr::Generic(_, types) = facts.expr(callee) else { return None };
+    let project = facts.text(facts.last_name(*facts.list(types).first()?)?).to_owned();
+    let name = machine.own_slot(applied, Slot::Name).literal()?.to_owned();
+    Some(Finding::Host(HostDraft { name, project }))
 }
 
 /// The path that middleware is mounted at: `app.use(path, middleware)`.

@@ -344,6 +344,19 @@ pub(crate) struct Bodies {
     pub serializer_member: Option<String>,
     /// The clients whose second argument is the body.
     pub body_second: Vec<String>,
+    /// Whether the type argument of such a call is its body's, and not its response's.
+    pub types_what_it_sends: bool,
+    /// The keyword under which an encoder takes the response.
+    pub encoder_keyword: Option<String>,
+    /// Whether a handler can also respond in ways that no encoder shows.
+    pub responds_freely: bool,
+    /// The calls whose first argument gives each field of the request its rules.
+    pub validators: Vec<String>,
+    /// The method of a parameter's class that returns the same, and one that adds fields before it.
+    pub rules_method: Option<String>,
+    pub preparing_method: Option<String>,
+    /// The calls whose arguments name the fields that the request may have.
+    pub permitters: Vec<String>,
     pub wire: Wire,
 }
 
@@ -360,6 +373,10 @@ pub(crate) struct Wire {
     pub defaulted: Vec<String>,
     /// The marks of a type that give its names a style.
     pub styled: Vec<String>,
+    /// The style of a type that has none of those.
+    pub style: Option<String>,
+    /// Whether only public properties are sent, computed ones included.
+    pub public_properties: bool,
     pub required: Required,
     pub required_marks: Vec<String>,
     /// Whether getters are fields too.

@@ -57,6 +57,8 @@ words! {
         DeadLetter = "dead-letter",
         /// It passes requests on to another service.
         Proxy = "proxy",
+        /// It gives a host name to the project that its type argument is named after.
+        Host = "host",
         /// It supplies an object to whatever asks for its type.
         Bean = "bean",
         /// It gives a value to every object of its framework in the service.

@@ -10,6 +10,7 @@ mod nginx;
 mod spring;
 mod steps;
 mod traefik;
+mod yarp;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -292,6 +293,7 @@ pub(crate) fn from_configs(
             ConfigSyntax::Caddy => caddy::read,
             _ if document.at(&["http", "routers"]).is_some() => traefik::read_file,
             ConfigSyntax::Yaml => envoy::read,
+            ConfigSyntax::Json if document.get(yarp::SECTION).is_some() => yarp::read,
             ConfigSyntax::Json if paths::name(file).starts_with("proxy.conf") => code::read_angular,
             ConfigSyntax::Json if paths::name(file) == "vercel.json" => code::read_vercel,
             ConfigSyntax::Json if paths::name(file) == "package.json" => code::read_package,

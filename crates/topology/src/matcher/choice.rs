@@ -3,7 +3,7 @@
 use roadsign_model::{Confidence, Strategy};
 
 use super::http::Request;
-use super::index::{Hit, HttpRoute, Prefix};
+use super::index::{Hit, HttpRoute, Prefix, in_lower_case};
 use super::outcome::Outcome;
 use super::segment::{Fit, Segment, is_hole, is_prefix_word, split};
 use crate::HOLE;
@@ -13,11 +13,7 @@ impl Request<'_> {
     pub(super) fn at_routes(&self, part: PartId, path: &str) -> Outcome {
         let network = self.network;
         let hits = |asked: &[&str]| network.index.hits(asked);
-        let in_any_case = || {
-            let allowed = |it: &HttpRoute<'_>| it.draft.ignores_case && network.serves(part, it);
-            self.best(&network.index.respelled(path)?, hits, allowed)
-        };
-        match self.best(path, hits, |route| network.serves(part, route)).or_else(in_any_case) {
+        match self.best(path, hits, |route| network.serves(part, route)) {
             Some(found) => found.found_by(Strategy::Host),
             None if !network.has_routes(part) => {
                 Outcome::Unindexed(network.topology.parts[part].name.clone())
@@ -43,6 +39,18 @@ impl Request<'_> {
 
     /// The most specific of the allowed routes that take this verb and path.
     fn best(
+        &self,
+        path: &str,
+        hits: impl Fn(&[&str]) -> Vec<Hit>,
+        allowed: impl Fn(&HttpRoute<'_>) -> bool,
+    ) -> Option<Outcome> {
+        self.best_as_spelled(path, &hits, &allowed).or_else(|| {
+            let allowed = |it: &HttpRoute<'_>| it.draft.ignores_case && allowed(it);
+            self.best_as_spelled(&in_lower_case(path)?, &hits, allowed)
+        })
+    }
+
+    fn best_as_spelled(
         &self,
         path: &str,
         hits: impl Fn(&[&str]) -> Vec<Hit>,

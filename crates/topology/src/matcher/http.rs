@@ -79,9 +79,8 @@ impl<'a> Request<'a> {
     pub(super) fn send(&self, url: &Url, base_names: &[String]) -> Outcome {
         let path = if url.path.is_empty() { "/" } else { &url.path };
         let is_opaque = split(path).iter().all(|it| is_hole(it)) && url.path != "/";
-        let hosts = &self.network.topology.hosts;
         match &url.base {
-            Base::Host { name, port } => match hosts.resolve(&self.sender.file, name, *port) {
+            Base::Host { name, port } => match self.network.host(&self.sender.file, name, *port) {
                 Host::Local(_) | Host::Unknown | Host::Proxy if is_opaque => Outcome::Unknown,
                 host => self.to_host(host, name, base_names, path, 0),
             },
@@ -315,7 +314,7 @@ impl<'a> Request<'a> {
         self.tries.set(self.tries.get() + 1);
         let send = |path: &str| match &upstream.base {
             Base::Host { name, port } => {
-                let host = self.network.topology.hosts.resolve(&gateway.file, name, *port);
+                let host = self.network.host(&gateway.file, name, *port);
                 self.to_host(host, name, &upstream.names, path, hops)
             }
             Base::Unknown => self.to_unknown_host(&upstream.names, path, hops),

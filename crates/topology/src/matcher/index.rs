@@ -60,31 +60,31 @@ pub(super) enum Prefix {
 pub(super) struct RouteIndex<'a> {
     pub(super) routes: Vec<HttpRoute<'a>>,
     nodes: Vec<Node>,
-    /// The literal segments of the routes that ignore letter case, by their lower case.
-    spellings: FxHashMap<String, String>,
     /// The nodes that lie after each kind of [`Prefix`].
     starts: [OnceLock<Fan>; 2],
 }
 
 impl<'a> RouteIndex<'a> {
     pub(super) fn new(topology: &Topology, drafts: &'a Drafts) -> Self {
-        let mut index = Self {
-            routes: Vec::new(),
-            nodes: vec![Node::default()],
-            spellings: FxHashMap::default(),
-            starts: Default::default(),
-        };
+        let mut index =
+            Self { routes: Vec::new(), nodes: vec![Node::default()], starts: Default::default() };
         for draft in &drafts.routes {
             let Endpoint::Http { method, path } = &draft.endpoint else { continue };
             let segments: Vec<Segment> = split(path).into_iter().map(Segment::parse).collect();
-            let words = segments.iter().filter_map(Segment::literal).filter(|_| draft.ignores_case);
-            index.spellings.extend(words.map(|word| (word.to_ascii_lowercase(), word.to_owned())));
-            let leaf = segments.iter().fold(0, |node, segment| index.child(node, segment));
-            index.nodes[leaf].routes.push(index.routes.len());
+            index.add_next_route(path);
+            if let Some(lower) = in_lower_case(path).filter(|_| draft.ignores_case) {
+                index.add_next_route(&lower);
+            }
             let (part, ends_in_slash) = (topology.parts.of(&draft.file), path.ends_with('/'));
             index.routes.push(HttpRoute { draft, part, method, segments, ends_in_slash });
         }
         index
+    }
+
+    fn add_next_route(&mut self, path: &str) {
+        let leaf =
+            split(path).into_iter().fold(0, |node, it| self.child(node, &Segment::parse(it)));
+        self.nodes[leaf].routes.push(self.routes.len());
     }
 
     fn child(&mut self, parent: usize, segment: &Segment) -> usize {
@@ -102,14 +102,6 @@ impl<'a> RouteIndex<'a> {
             self.nodes.push(Node { word, ..Node::default() });
         }
         child
-    }
-
-    /// `path` as the routes that ignore letter case spell its words, if that is different.
-    pub(super) fn respelled(&self, path: &str) -> Option<String> {
-        let spelled =
-            |word| self.spellings.get(&str::to_ascii_lowercase(word)).map_or(word, String::as_str);
-        let respelled = path.split('/').map(spelled).collect::<Vec<_>>().join("/");
-        (respelled != path).then_some(respelled)
     }
 
     /// Every route that fits, in the order of the drafts.
@@ -133,6 +125,11 @@ impl<'a> RouteIndex<'a> {
         starts.towards(asked).into_iter().for_each(|node| search.visit(node, asked));
         search.finish()
     }
+}
+
+/// A route that ignores letter case is in the tree in lower case too, if that is different.
+pub(super) fn in_lower_case(path: &str) -> Option<String> {
+    path.contains(|it: char| it.is_ascii_uppercase()).then(|| path.to_ascii_lowercase())
 }
 
 struct Search<'a> {

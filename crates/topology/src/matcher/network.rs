@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{HttpRoute, RouteIndex};
 use crate::gateway::{self, Gateway};
+use crate::hosts::Host;
 use crate::parts::PartId;
-use crate::{Drafts, Topology};
+use crate::{Drafts, Topology, names, paths};
 
 /// All that is the same for every request.
 pub(super) struct Network<'a> {
@@ -14,6 +15,8 @@ pub(super) struct Network<'a> {
     pub(super) gateways: Vec<Gateway>,
     /// The parts whose routes each part serves: itself, and what it is built from.
     served: FxHashMap<PartId, Vec<PartId>>,
+    /// The host names that code gives to parts.
+    named: FxHashMap<String, PartId>,
 }
 
 impl<'a> Network<'a> {
@@ -33,7 +36,21 @@ impl<'a> Network<'a> {
         });
         let mut gateways = gateway::from_code(&drafts.proxies, parts);
         gateways.extend(topology.gateways.iter().cloned());
-        Self { topology, served: served.collect(), index, gateways }
+        let named = drafts.hosts.iter().filter_map(|host| {
+            let project = names::squashed(&host.project);
+            let found =
+                parts.iter().find(|(_, it)| names::squashed(paths::name(&it.root)) == project);
+            Some((host.name.to_ascii_lowercase(), found?.0))
+        });
+        Self { topology, served: served.collect(), index, gateways, named: named.collect() }
+    }
+
+    /// What `name` means in the file at `from`.
+    pub(super) fn host(&self, from: &str, name: &str, port: Option<u16>) -> Host {
+        match (self.topology.hosts.resolve(from, name, port), self.named.get(name)) {
+            (Host::Unknown | Host::Foreign(_) | Host::Proxy, Some(&part)) => Host::Part(part),
+            (host, _) => host,
+        }
     }
 
     pub(super) fn has_routes(&self, part: PartId) -> bool {

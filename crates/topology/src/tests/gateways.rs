@@ -35,6 +35,22 @@ location ^~ /u/ { proxy_pass http://${USERS_HOST}/v2/; }",
 }
 
 #[test]
+fn yarp() {
+    check_file(
+        r#"--- edge/appsettings.json
+{ "ReverseProxy": {
+  "Routes": {
+    "c": { "ClusterId": "baskets", "Match": { "Path": "/c/{**catch-all}" },
+           "Transforms": [{ "PathRemovePrefix": "/c" }] },
+    "u": { "ClusterId": "people", "Match": { "Path": "/u/{**the-rest}" },
+           "Transforms": [{ "PathPattern": "/{**the-rest}" }] } },
+  "Clusters": {
+    "baskets": { "Destinations": { "one": { "Address": "http://cart" } } },
+    "people": { "Destinations": { "one": { "Address": "http://users/v2/" } } } } } }"#,
+    );
+}
+
+#[test]
 fn spring_cloud_gateway() {
     check_file(
         "--- edge/src/main/resources/application.yml

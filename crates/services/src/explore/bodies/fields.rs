@@ -84,7 +84,7 @@ pub(super) fn of_type(code: &mut Code<'_>, mut ty: Resolved) -> Option<Fields> {
             }
             _ => {
                 let name = code.ev.simple_name(ty)?;
-                WRAPPERS.contains(&name).then_some(())?;
+                WRAPPERS.split(' ').find(|it| *it == name)?;
                 *code.ev.type_arguments(ty).first()?
             }
         };
@@ -93,30 +93,10 @@ pub(super) fn of_type(code: &mut Code<'_>, mut ty: Resolved) -> Option<Fields> {
 }
 
 /// The library types whose body is that of their first type argument.
-const WRAPPERS: [&str; 22] = [
-    "Promise",
-    "Observable",
-    "Array",
-    "list",
-    "List",
-    "Sequence",
-    "Iterable",
-    "Collection",
-    "Set",
-    "slice",
-    "Vec",
-    "Optional",
-    "Option",
-    "Result",
-    "Json",
-    "ResponseEntity",
-    "Mono",
-    "Flux",
-    "CompletableFuture",
-    "Coroutine",
-    "ReadonlyArray",
-    "Callable",
-];
+const WRAPPERS: &str = "Promise Observable Array list List Sequence Iterable Collection Set slice \
+    Vec Optional Option Result Json ResponseEntity Mono Flux Flow CompletableFuture Coroutine \
+    ReadonlyArray Callable Task ValueTask ActionResult Results Ok Created IEnumerable IList \
+    IReadOnlyList IReadOnlyCollection ICollection IAsyncEnumerable ConsumeContext";
 
 fn add_class(code: &mut Code<'_>, class: DeclRef, fields: &mut Fields, depth: u32) {
     let wire = &code.rules(class.file).conventions.bodies.wire;
@@ -164,9 +144,13 @@ fn add_member(
 ) {
     let facts = code.facts(at.file);
     let (decl, mut own) = (facts.decl(at.decl), facts.name(at.decl).to_owned());
-    let is_field = decl.kind == DeclKind::Field
-        && decl.unit == 0
-        && !(wire.needs_base && decl.ty == ExprId::NONE);
+    let is_field = match wire.public_properties {
+        true => {
+            decl.flags & (Flags::PROPERTY | Flags::EXPORTED | Flags::PROTECTED | Flags::STATIC)
+                == Flags::PROPERTY | Flags::EXPORTED
+        }
+        false => decl.kind == DeclKind::Field && !(wire.needs_base && decl.ty == ExprId::NONE),
+    } && decl.unit == 0;
     let getter = ["get", "is"]
         .iter()
         .find_map(|it| own.strip_prefix(it))
@@ -205,8 +189,8 @@ fn add_member(
         .filter(|it| !it.is_empty())
         .or(described(&wire.renamed).and_then(|it| facts.string(it)));
     let style = wire.styled.iter().find_map(|key| setting(facts, class_marks, ExprId::NONE, key));
-    let name =
-        stated.map_or_else(|| styled(&own, style.and_then(|it| facts.string(it))), str::to_owned);
+    let style = style.and_then(|it| facts.string(it)).or(wire.style.as_deref());
+    let name = stated.map_or_else(|| styled(&own, style), str::to_owned);
     let has_default = described(&wire.defaulted).is_some_and(|it| facts.expr(it) != Expr::Unknown)
         || wire
             .defaulted

@@ -3,6 +3,7 @@
 mod fields;
 mod messages;
 mod serializers;
+mod validators;
 
 use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, List};
 use roadsign_link::{DeclRef, Value as Resolved};
@@ -29,14 +30,19 @@ pub(super) fn of_route(
         return Bodies { request: fields.clone(), response: fields };
     }
     let (facts, rules) = (code.facts(function.file), &code.rules(function.file).conventions.bodies);
-    let (mut taken, mut returned) = (Vec::new(), Vec::new());
+    let (mut taken, mut returned) = (validators::of_handler(code, function), Vec::new());
     for call in code.calls_in(function) {
         let Some(name) = facts.callee_name(call.expr).map(|it| facts.text(it)) else { continue };
-        let Some(&last) = facts.list(facts.expr(call.expr).operands().1).last() else { continue };
+        let arguments = facts.expr(call.expr).operands().1;
+        let Some(&last) = facts.list(arguments).last() else { continue };
         if rules.decoders.iter().any(|it| it == name) {
             taken.push(of_expression(code, call.at(last)));
         } else if rules.encoders.iter().any(|it| it == name) {
-            returned.push(of_expression(code, call.at(last)));
+            let given = match &rules.encoder_keyword {
+                Some(key) => Vec::from_iter(facts.named(arguments, key)),
+                None => facts.list(arguments).to_vec(),
+            };
+            returned.push(given.into_iter().find_map(|it| of_expression(code, call.at(it))));
         } else if rules.parsers.iter().any(|it| it == name) && is_named(facts, last, "body") {
             let schema = facts.expr(facts.expr(call.expr).operands().0[0]).operands().0[0];
             taken.push(fields::of_schema(code, call.at(schema)));
@@ -57,6 +63,7 @@ pub(super) fn of_route(
         let ty = code.ev.annotation(file, ty);
         returned.push(of_type(code, ty));
     }
+    returned.extend(rules.responds_freely.then_some(None));
     let mut bodies = Bodies { request: merged(taken), response: merged(returned) };
     if let Some(view) = code.class_of(function).filter(|_| bodies == Bodies::default()) {
         // Its own method may well use another serializer.
@@ -96,6 +103,7 @@ fn body_parameter(code: &mut Code<'_>, function: DeclRef) -> Option<Fields> {
         };
         // A default, or a mark in the annotation, may make it a dependency or the query.
         let is_plain = decl.value == ExprId::NONE
+            && facts.list(decl.decorators).is_empty()
             && code.ev.injected(parameter).is_none()
             && matches!(facts.expr(decl.ty), Expr::Name(..) | Expr::Member(..));
         if has(&rules.parameter_marks) || rules.plain_parameters && is_plain {
@@ -117,8 +125,9 @@ fn body_parameter(code: &mut Code<'_>, function: DeclRef) -> Option<Fields> {
 pub(super) fn of_sender(code: &mut Code<'_>, site: Site, framework: Option<&str>) -> Bodies {
     let (facts, rules) = (code.facts(site.file), &code.rules(site.file).conventions.bodies);
     let Expr::Call(callee, arguments) = facts.expr(site.expr) else { return Bodies::default() };
+    let name = facts.callee_name(callee).map_or("", |it| facts.text(it)).to_ascii_lowercase();
     let is_second = framework.is_some_and(|name| rules.body_second.iter().any(|it| it == name))
-        && ["post", "put", "patch"].iter().any(|verb| is_named(facts, callee, verb));
+        && ["post", "put", "patch"].iter().any(|verb| name.starts_with(verb));
     let options = facts.list(arguments).last().map(|&it| facts.expr(it).operands().1);
     let keyed = |key| facts.named(arguments, key).or_else(|| facts.named(options?, key));
     let body = match is_second {
@@ -127,13 +136,17 @@ pub(super) fn of_sender(code: &mut Code<'_>, site: Site, framework: Option<&str>
         false => framework.and_then(|_| keyed("json").or(keyed("body"))),
     };
     let body = body.map(|it| match facts.list(facts.expr(it).operands().1) {
-        &[only] if rules.serialisers.iter().any(|name| is_named(facts, it, name)) => only,
+        _ if !rules.serialisers.iter().any(|name| is_named(facts, it, name)) => it,
+        &[only] => only,
+        // `{ ... }.to_json`
+        [] => facts.expr(facts.expr(it).operands().0[0]).operands().0[0],
         _ => it,
     });
     // A wrapper, or a function that the call is given, may reshape the response.
     let is_as_sent = framework.is_some() && !is_given_a_function(code, site, arguments);
     let mut type_of = |ty| expected(code, site.at(ty));
     let response = match facts.expr(callee) {
+        Expr::Generic(..) if is_second && rules.types_what_it_sends => None,
         Expr::Generic(_, types) => facts
             .list(types)
             .first()

@@ -1,0 +1,4 @@
+//! The Ruby front end.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| roadsign_fuzz::source("a.rb", bytes));
