@@ -15,6 +15,8 @@ const HOMES: &[&str] = &[
     "link/src/layout/manifests.rs",
     "link/src/layout/paths.rs",
     "topology/src/parts/manifests.rs",
+    // The files by which a package manager's folder is known.
+    "index/src/tree/ignores.rs",
     // The page of the map is itself written in a language.
     "roadsign/src/map/",
 ];

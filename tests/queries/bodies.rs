@@ -30,7 +30,8 @@ fn check(files: &[(&str, &str)], requires: bool, (file, price): (&str, &str)) {
     assert_eq!(broken(&project), Vec::from_iter(requires.then_some("error field-not-sent sku")));
     project.write("web/page.ts", PAGE);
     edit(&project, file, price, "Cost");
-    assert_eq!(broken(&project), ["error field-not-returned unitPrice"]);
+    let field = if price.contains('_') { price } else { "unitPrice" };
+    assert_eq!(broken(&project), [format!("error field-not-returned {field}")]);
 }
 
 #[test]
@@ -106,6 +107,6 @@ end
     let file = "api/app/controllers/orders_controller.rb";
     let files = [("api/Gemfile", ""), ("api/config/routes.rb", routes), (file, controller)];
     let route = served_by(&files).stdout(&["describe", "POST /api/orders"]);
-    assert!(route.contains("sku, quantity"), "{route}");
+    assert!(route.contains("request: sku, quantity"), "{route}");
     check(&files, false, (file, "unit_price"));
 }

@@ -115,6 +115,13 @@ pub(crate) struct Orm {
     /// Whether a constant in capitals is the table of its name, where generated code is missing.
     pub named_constants: bool,
     pub default_name: Naming,
+    /// What that leaves off a model's name, and the last words that it keeps in the singular.
+    pub dropped_ending: String,
+    pub uncountable: Words,
+    /// The library bases whose subclasses' tables are in the singular.
+    pub singular_bases: Words,
+    /// Whether a name that a model states holds for its subclasses.
+    pub inherits_name: bool,
     /// A model has a table only if it has this keyword among its bases.
     pub needs_keyword: Option<String>,
     /// The members that say that a model has no table, or has its base's.
@@ -145,6 +152,8 @@ pub(crate) struct Orm {
     pub joins: Words,
     /// What code calls its connection, where no type says that it is one.
     pub connections: Words,
+    /// The library's classes that a project's own connection extends.
+    pub connection_bases: Words,
     /// Whether a connection has a member for each model.
     pub has_delegates: bool,
     /// The names that its macros declare in a table's module. With these, a table is known by
@@ -204,7 +213,9 @@ impl Naming {
             Self::Inflected => {
                 let snake = name.to_snake_case();
                 let (start, last) = snake.split_at(snake.rfind('_').map_or(0, |at| at + 1));
-                [start, &cruet::to_plural(last)].concat()
+                // The library leaves more words as they are than either framework does.
+                let inflected = Some(cruet::to_plural(last)).filter(|it| it != last);
+                [start, &inflected.unwrap_or_else(|| plural(last))].concat()
             }
             Self::InApplication => format!("{}_{}", application(path), name.to_lowercase()),
         })

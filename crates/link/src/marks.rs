@@ -41,8 +41,8 @@ pub fn is_test_path(path: &str) -> bool {
 /// A runner's own folder, or a .NET project such as `Shop.UnitTests`.
 fn is_test_folder(folder: &str) -> bool {
     TEST_FOLDERS.contains(&folder)
-        || folder == "Tests"
-        || folder.split('.').skip(1).any(|part| part.ends_with("Tests") || part == "Test")
+        || folder.split('.').any(|part| part.ends_with("Tests"))
+        || folder.split('.').skip(1).any(|part| part == "Test")
 }
 
 /// Whether a folder of `src` is one of Gradle's test sets, such as `commonTest/kotlin`.

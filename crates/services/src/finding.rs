@@ -156,8 +156,8 @@ pub(crate) struct Front {
     pub passages: Vec<Passage>,
     /// Those of its handler. With none, its guards are not known.
     pub own: Option<Vec<String>>,
-    /// Whether its handler lets anyone past them all.
-    pub is_exempt: bool,
+    /// Those that its handler lets anyone past.
+    pub exempted: Vec<String>,
 }
 
 /// A call, a group or a router that a request passes.

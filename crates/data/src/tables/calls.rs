@@ -188,7 +188,7 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
             self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
         let is_sure = self.source.library(called).is_some_and(|it| orm.packages.has(it));
         let is_connection = |&it: &ExprId| orm.connections.has(&self.name_of(it).to_lowercase());
-        if !is_sure && !self.links[1..].iter().any(is_connection) {
+        if !is_sure && !self.links[1..].iter().any(is_connection) && !self.is_on_a_subclass(orm) {
             return None;
         }
         let mut naming = self.calls_named(|name| orm.naming.has(name));
@@ -204,6 +204,16 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
                 is_member.then(|| Subject::Declared(self.name_of(*delegate).to_owned()))
             })?;
         Some((orm, Access { subject, verb }))
+    }
+
+    fn is_on_a_subclass(&mut self, orm: &Orm) -> bool {
+        let receiver = self.links.get(1).filter(|_| !orm.connection_bases.is_empty()).copied();
+        let Some(Value::Instance(class, _)) = receiver.map(|it| self.value(it)) else {
+            return false;
+        };
+        let ev = &mut self.source.ev;
+        let mut bases = ev.ancestors(class).into_iter();
+        bases.any(|it| ev.simple_name(it).is_some_and(|name| orm.connection_bases.has(name)))
     }
 
     /// The table that a call is given as a model or by name.

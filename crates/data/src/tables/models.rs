@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use heck::ToSnakeCase;
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Offer};
 use roadsign_link::{DeclRef, FileId, Space, Value};
 
@@ -87,9 +88,36 @@ impl<'a> Source<'_, 'a> {
                 base.table.clone()
             }
             None if is_proxy => self.model_among_bases(class)?.table.clone(),
-            None => orm.default_name.apply(name, self.path(class.file))?,
+            None => match orm.inherits_name.then(|| self.name_of_a_base(class, orm)).flatten() {
+                Some(inherited) => inherited,
+                None => self.default_name(class, orm)?,
+            },
         };
         Some(Rc::new(Model { orm, name: name.to_owned(), table }))
+    }
+
+    fn name_of_a_base(&mut self, class: DeclRef, orm: &'static Orm) -> Option<String> {
+        self.ev.ancestors(class).into_iter().find_map(|base| match base {
+            Value::Instance(base, _) => self.stated_name(base, orm),
+            _ => None,
+        })
+    }
+
+    fn default_name(&mut self, class: DeclRef, orm: &Orm) -> Option<String> {
+        let name = self.ev.shape(class.file).name(class.decl);
+        let name =
+            name.strip_suffix(&orm.dropped_ending).filter(|it| !it.is_empty()).unwrap_or(name);
+        let singular = name.to_snake_case();
+        let is_singular = singular.rsplit('_').next().is_some_and(|it| orm.uncountable.has(it))
+            || !orm.singular_bases.is_empty()
+                && self.ev.ancestors(class).into_iter().any(|base| {
+                    self.ev.simple_name(base).is_some_and(|it| orm.singular_bases.has(it))
+                });
+        if is_singular {
+            Some(singular)
+        } else {
+            orm.default_name.apply(name, self.path(class.file))
+        }
     }
 
     fn model_among_bases(&mut self, class: DeclRef) -> Option<Rc<Model>> {

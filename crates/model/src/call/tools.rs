@@ -97,7 +97,7 @@ const LIMIT: Param = optional("limit", Shape::Number(1), "Most results");
 
 /// The parameters that every tool takes. A call with a `cursor` needs no other argument.
 pub static COMMON_PARAMS: [Param; 3] = [
-    optional("offset", Shape::Number(0), "Results or lines to skip"),
+    optional("offset", Shape::Number(0), "How many to skip"),
     optional("budget", Shape::Number(1), "Answer size in tokens (default 2000)"),
     optional("cursor", Shape::Text, "Continues an answer; needs no other argument"),
 ];
@@ -120,7 +120,7 @@ pub static TOOLS: [ToolSpec; 13] = [
     ToolSpec {
         tool: Tool::Search,
         summary: "Find code by plain words or an identifier, definitions first.",
-        params: &[required("query", Shape::Text, "Words or an identifier"), optional("exact", Shape::Flag, "Only the text as typed, and all of it"), FILTER, LIMIT],
+        params: &[required("query", Shape::Text, "Words or an identifier"), optional("exact", Shape::Flag, "The whole text, as typed"), FILTER, LIMIT],
         example: r#"{"query": "where is the order total worked out"}"#,
     },
     ToolSpec {
@@ -134,7 +134,7 @@ pub static TOOLS: [ToolSpec; 13] = [
         summary: "Follow edges of any type.",
         params: &[
             IDS,
-            required("direction", Shape::Word(Direction::WORDS), "Which way to follow each edge"),
+            required("direction", Shape::Word(Direction::WORDS), "Which way to go"),
             optional("edge_types", Shape::Edges, "Edge types (default all); dots compose them"),
             POSSIBLE,
             FILTER,

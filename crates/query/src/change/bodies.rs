@@ -55,12 +55,13 @@ fn lost_fields(ends: &Ends, old: &Arc<Node>, new: &Node, senders: &[Arc<Node>]) 
     let [before, after] =
         [&**old, new].map(|route| route.bodies().and_then(|it| it.response.as_ref()));
     let Some((before, after)) = before.zip(after) else { return Vec::new() };
-    // Where not all fields are known, one may only have gone out of sight.
+    // Where not all fields are known, one may only have gone out of sight, and so have many at once.
     let is_edited = |field: &WireField| {
         field.symbol.is_some_and(|it| ends.moves.change(&ends.base.path(it.file())).is_some())
     };
-    let lost =
-        before.all.iter().filter(|it| !has(after, &it.name) && (after.is_whole || is_edited(it)));
+    let missing: Vec<_> = before.all.iter().filter(|it| !has(after, &it.name)).collect();
+    let are_few = missing.len() <= before.all.len().div_ceil(2);
+    let lost = missing.into_iter().filter(|it| after.is_whole || are_few && is_edited(it));
     let mut broken = Vec::new();
     for field in lost {
         let about = |severity, subject| Breakage {

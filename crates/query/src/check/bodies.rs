@@ -1,6 +1,6 @@
 //! Where a sender and its route disagree about a body.
 //!
-//! Both sides must be wholly known. Names are compared without their style, since a client may
+//! The side that lacks a field must be wholly known. Names are compared without their style, since a client may
 //! convert `due_date` to `dueDate` on the way.
 
 use std::sync::Arc;
@@ -51,7 +51,7 @@ pub fn of_sender(graph: &Graph, sender: &Arc<Node>) -> Vec<Breakage> {
         ..Breakage::new(kind, Severity::Error, subject)
     };
     let mut all = Vec::new();
-    if let Some((sent, taken)) = whole(&own.request).zip(whole(&theirs.request)) {
+    if let Some((sent, taken)) = whole(&own.request).zip(theirs.request.as_ref()) {
         let missing = taken.all.iter().filter(|it| it.is_required && !has(sent, &it.name));
         all.extend(missing.map(|it| about(DriftKind::FieldNotSent, &it.name, Arc::clone(sender))));
     }

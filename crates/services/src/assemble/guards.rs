@@ -50,9 +50,6 @@ impl<'w> Guards<'w> {
     /// The names in front of `route`, which has `path` in its service. `stages` lead out from it.
     pub fn of(&self, route: &Route, path: &str, stages: &[Stage<'_>]) -> Option<Vec<String>> {
         let own = route.front.own.as_ref()?;
-        if route.front.is_exempt {
-            return Some(Vec::new());
-        }
         let service = |place: Place| {
             service_of(self.system.topology.services(), self.system.path(place.file))
         };
@@ -83,7 +80,8 @@ impl<'w> Guards<'w> {
         let mut names: Vec<String> = Vec::new();
         let lists = guards.into_iter().map(|guard| guard.names.as_ref()).chain([Some(own)]);
         for name in lists.collect::<Option<Vec<_>>>()?.into_iter().flatten() {
-            if !names.contains(name) {
+            let is_exempted = route.front.exempted.iter().any(|it| name.starts_with(it.as_str()));
+            if !is_exempted && !names.contains(name) {
                 names.push(name.clone());
             }
         }

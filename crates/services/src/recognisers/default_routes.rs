@@ -1,6 +1,6 @@
 //! Controllers whose public methods are routes by their names, as in ASP.NET's `/{controller}/{action}`.
 
-use roadsign_facts::{DeclKind, Flags, NameKey};
+use roadsign_facts::{DeclKind, Expr, Flags, NameKey};
 use roadsign_link::{DeclRef, FileId};
 use roadsign_topology::route_template;
 
@@ -22,7 +22,12 @@ impl Recogniser for DefaultRoutes {
             return;
         };
         if table.enabled_by.iter().any(|it| facts.texts.contains(NameKey::of(it))) {
-            scan.offer(ENABLED, Spot::File);
+            for (call, _) in facts.all_exprs().filter(|(_, it)| matches!(it, Expr::Call(..))) {
+                let name = facts.callee_name(call).map_or("", |it| facts.text(it));
+                if table.enabled_by.iter().any(|it| it == name) {
+                    scan.offer(ENABLED, Spot::Expression(call));
+                }
+            }
         }
         for (id, _) in facts.all_decls().filter(|(_, it)| it.kind == DeclKind::Class) {
             if facts.name(id).ends_with(&table.ending) {
@@ -38,53 +43,106 @@ impl Recogniser for DefaultRoutes {
             return Vec::new();
         };
         machine.assume(file, &[]);
-        let is_enabled =
-            machine.code.offered(ENABLED).iter().any(|it| machine.code.share_a_service(it.0, file));
-        let lineage = machine.code.lineage(class);
-        if !is_enabled || lineage.iter().any(|&it| gives(machine, it, Slot::Prefix)) {
+        let (patterns, lineage) = (patterns(machine, table, file), machine.code.lineage(class));
+        if patterns.is_empty()
+            || !is_public(machine, table, class)
+            || lineage.iter().any(|&it| gives(machine, it, Slot::Prefix))
+        {
             return Vec::new();
         }
-        let methods =
-            machine.code.facts(file).inner_decls(class.decl, DeclKind::Method).into_iter();
-        methods.flat_map(|method| routes_of(machine, table, class, class.sibling(method))).collect()
+        let methods = machine.code.facts(file).inner_decls(class.decl, DeclKind::Method);
+        let routes = |method| routes_of(machine, table, &patterns, class, class.sibling(method));
+        methods.into_iter().flat_map(routes).collect()
     }
 }
 
-fn gives(machine: &mut Machine<'_>, at: DeclRef, slot: Slot) -> bool {
+/// The paths that the service of `file` gives to any controller and action.
+fn patterns(
+    machine: &mut Machine<'_>,
+    table: &conventions::DefaultRoutes,
+    file: FileId,
+) -> Vec<String> {
+    let mut all = Vec::new();
+    for call in machine.code.offered_sites(ENABLED) {
+        if !machine.code.share_a_service(call.file, file) {
+            continue;
+        }
+        let arguments = machine.code.expr(call).operands().1;
+        let facts = machine.code.facts(call.file);
+        let positional = || facts.list(arguments).iter().filter_map(|&it| facts.string(it));
+        let stated = facts.named(arguments, "pattern").and_then(|it| facts.string(it));
+        let pattern = match stated.or_else(|| positional().find(|it| it.contains('{'))) {
+            None if facts.list(arguments).is_empty() => &table.pattern,
+            other => other.unwrap_or_default(),
+        };
+        if pattern.contains("{controller") && pattern.contains("{action") {
+            all.push(pattern.to_owned());
+        }
+    }
+    all
+}
+
+pub(super) fn gives(machine: &mut Machine<'_>, at: DeclRef, slot: Slot) -> bool {
     machine.decorations(at).iter().any(|it| !machine.own_slot(it, slot).is_nothing())
+}
+
+fn is_public(machine: &mut Machine<'_>, table: &conventions::DefaultRoutes, at: DeclRef) -> bool {
+    let (facts, decl) = (machine.code.facts(at.file), machine.code.decl(at));
+    let mut marks = facts.list(decl.decorators).iter().filter_map(|&it| facts.callee_name(it));
+    decl.flags & (Flags::EXPORTED | Flags::STATIC | Flags::GETTER | Flags::PROTECTED)
+        == Flags::EXPORTED
+        && !marks.any(|mark| table.skipped.iter().any(|it| it == facts.text(mark)))
+        && !table.except.iter().any(|it| it == facts.name(at.decl))
 }
 
 fn routes_of(
     machine: &mut Machine<'_>,
     table: &conventions::DefaultRoutes,
+    patterns: &[String],
     class: DeclRef,
     method: DeclRef,
 ) -> Vec<Finding> {
-    let (facts, decl) = (machine.code.facts(method.file), machine.code.decl(method));
-    let mut marks = facts.list(decl.decorators).iter().filter_map(|&it| facts.callee_name(it));
-    if decl.flags & (Flags::EXPORTED | Flags::STATIC | Flags::GETTER | Flags::PROTECTED)
-        != Flags::EXPORTED
-        || marks.any(|it| facts.text(it) == table.skipped)
-        || gives(machine, method, Slot::Path)
-    {
+    if !is_public(machine, table, method) || gives(machine, method, Slot::Path) {
         return Vec::new();
     }
     let verbs =
         Value::any(machine.decorations(method).iter().map(|it| machine.own_slot(it, Slot::Method)));
     let verbs = verbs_in(machine, &verbs, &mut Reading::default());
-    let mut paths = vec![table.path.as_str()];
-    if machine.code.name_of(method) == table.defaults[1] {
-        paths.push("[area]/[controller]");
-        paths.extend((machine.code.name_of(class) == table.defaults[0]).then_some("[area]"));
-    }
+    let mut value = |name: &str| tokens::replaced(machine, &format!("[{name}]"), class, method);
+    let values = ["area", "controller", "action"].map(|name| (name, value(name)));
+    let mut paths: Vec<_> = patterns.iter().flat_map(|it| paths_of(it, &values)).collect();
+    paths.sort_unstable();
+    paths.dedup();
     let (place, handler) = (machine.code.place_of(method), machine.code.handler(method));
     let (front, mut all) = (guards::of_action(machine, method, class), Vec::new());
     for path in paths {
-        let path = route_template(&tokens::replaced(machine, path, class, method));
         all.extend(verbs.iter().map(|verb| {
-            let route = Route::whole(place, &table.framework, verb, path.clone(), handler);
+            let route = Route::whole(place, &table.framework, verb, route_template(&path), handler);
             Finding::Route(Route { ignores_case: true, front: front.clone(), ..route })
         }));
     }
     all
+}
+
+/// `pattern` filled with an action's values, and again without each last one that is its default.
+/// A controller in an area fits only a pattern that has one, and no other controller does.
+fn paths_of(pattern: &str, values: &[(&str, String); 3]) -> Vec<String> {
+    if pattern.contains("{area") == values[0].1.is_empty() {
+        return Vec::new();
+    }
+    let (mut segments, mut needed, mut filled) = (Vec::new(), 0, 0);
+    for segment in pattern.split('/') {
+        let inside = segment.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or("");
+        let name = inside.split([':', '=']).next().unwrap_or_default();
+        let value = values.iter().find(|it| it.0 == name).map(|it| it.1.as_str());
+        let default = inside.split_once('=').map(|it| it.1.to_lowercase());
+        segments.push(value.unwrap_or(segment));
+        filled = if value.is_some() { segments.len() } else { filled };
+        if !inside.ends_with('?')
+            && (default.is_none() || value.is_some_and(|it| Some(it) != default.as_deref()))
+        {
+            needed = segments.len();
+        }
+    }
+    (needed..filled).chain([segments.len()]).map(|end| segments[..end].join("/")).collect()
 }

@@ -21,6 +21,7 @@ fn has_the_name(table: &ListeningMethod, facts: &FileFacts, method: DeclId) -> b
         true => {
             flags & (Flags::EXPORTED | Flags::PROTECTED | Flags::STATIC | Flags::GETTER)
                 == Flags::EXPORTED
+                && !table.except.iter().any(|it| it == facts.name(method))
         }
         false => table.methods.iter().any(|it| it == facts.name(method)),
     }

@@ -11,6 +11,7 @@ mod folders;
 mod graphql;
 pub(crate) mod grpc;
 mod held;
+mod invoked;
 mod jobs;
 mod listening_methods;
 mod openapi;
@@ -54,6 +55,7 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &jobs::Jobs,
     &listening_methods::ListeningMethods,
     &default_routes::DefaultRoutes,
+    &invoked::Invoked,
     &receivers::Receivers,
     &rails::Rails,
 ];

@@ -25,6 +25,8 @@ pub(crate) struct Conventions {
     /// The types whose extension functions hold routes, for the block that calls them.
     pub router_receivers: Vec<String>,
     pub default_routes: Option<DefaultRoutes>,
+    /// The method that handles the route of its class, where no method has one.
+    pub invoked_method: Option<String>,
     /// Whether it has Rails's routing language.
     pub draws_routes: bool,
     /// Whether the language has channels.
@@ -47,9 +49,11 @@ pub(crate) struct Conventions {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ListeningMethod {
     pub framework: String,
-    /// With none, every public method of the class.
+    /// With none, every public method of the class but those in `except`.
     #[serde(default)]
     pub methods: Vec<String>,
+    #[serde(default)]
+    pub except: Vec<String>,
     /// Its class has a library base or a decorator with one of these names, if there are any.
     #[serde(default)]
     pub marks: Vec<String>,
@@ -78,11 +82,11 @@ pub(crate) struct DefaultRoutes {
     pub enabled_by: Vec<String>,
     /// What a controller's name ends with.
     pub ending: String,
-    /// The mark of a public method that is none.
-    pub skipped: String,
-    pub path: String,
-    /// The controller and the method that are meant where a path leaves them out.
-    pub defaults: [String; 2],
+    /// The marks of a public class or method that has no route, and the methods that never have one.
+    pub skipped: Vec<String>,
+    pub except: Vec<String>,
+    /// The path of such a call that is given none.
+    pub pattern: String,
 }
 
 /// A framework whose routes are files.
@@ -284,8 +288,9 @@ pub(crate) struct Guards {
     /// The libraries' decorators and base classes that are guards themselves.
     pub annotations: Vec<String>,
     pub mixins: Vec<String>,
-    /// The marks that let anyone past the guards.
+    /// The marks that let anyone past some guards, and those guards.
     pub exempting: Vec<String>,
+    pub exempted: Vec<String>,
     /// Whether a string names a middleware.
     pub named_by_strings: bool,
     /// Whether the project's own decorators are, and whether any library's are that has no rule.

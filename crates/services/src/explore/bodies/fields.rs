@@ -64,6 +64,7 @@ pub(super) fn of_schema(code: &mut Code<'_>, mut site: Site) -> Option<Fields> {
             ["string", "number", "boolean", "array", "enum", "object"].contains(it)
         });
         field.is_required = is_plain
+            && fields.is_whole
             && !methods
                 .iter()
                 .any(|it| ["optional", "nullish", "default", "catch", "or"].contains(it));
@@ -80,6 +81,8 @@ pub(super) fn of_type(code: &mut Code<'_>, mut ty: Resolved) -> Option<Fields> {
                 add_class(code, class, &mut fields, MOST_NESTED);
                 fields.is_whole &= fields.all.len() <= MOST_FIELDS;
                 fields.all.truncate(MOST_FIELDS);
+                // What makes its fields unknown may fill any of them too.
+                fields.all.iter_mut().for_each(|it| it.is_required &= fields.is_whole);
                 return Some(fields).filter(|it| !it.all.is_empty());
             }
             _ => {

@@ -16,7 +16,7 @@ use crate::code::{Code, Site};
 use crate::finding::Handler;
 
 /// What the handler of the route at `site` takes and returns.
-pub(super) fn of_route(
+pub(crate) fn of_route(
     code: &mut Code<'_>,
     site: Site,
     handler: Option<Handler>,
@@ -63,7 +63,11 @@ pub(super) fn of_route(
         let ty = code.ev.annotation(file, ty);
         returned.push(of_type(code, ty));
     }
-    returned.extend(rules.responds_freely.then_some(None));
+    if rules.responds_freely {
+        let fields = returned.iter_mut().flatten().flat_map(|it| &mut it.all);
+        fields.for_each(|it| it.symbol = it.symbol.or(code.ev.node_id(function)));
+        returned.push(None);
+    }
     let mut bodies = Bodies { request: merged(taken), response: merged(returned) };
     if let Some(view) = code.class_of(function).filter(|_| bodies == Bodies::default()) {
         // Its own method may well use another serializer.

@@ -55,7 +55,7 @@ pub(in crate::explore) fn front<'a>(
     Front {
         passages: passages(machine, applied),
         own: own.map(|own| [names, own].concat()),
-        is_exempt,
+        exempted: if is_exempt { guards.exempted.clone() } else { Vec::new() },
     }
 }
 
@@ -86,11 +86,9 @@ pub(crate) fn of_action(machine: &mut Machine<'_>, method: DeclRef, class: DeclR
     let guards = conventions(&machine.code, Site::within(class.file));
     let marked: Vec<_> = machine.code.lineage(class).into_iter().rev().chain([method]).collect();
     let own = Some(marked.iter().flat_map(|&it| of_function(machine, it, 0)).collect());
-    Front {
-        passages: Vec::new(),
-        own,
-        is_exempt: marked.iter().any(|&it| is_exempt(machine, it, guards)),
-    }
+    let is_exempt = marked.iter().any(|&it| is_exempt(machine, it, guards));
+    let exempted = if is_exempt { guards.exempted.clone() } else { Vec::new() };
+    Front { passages: Vec::new(), own, exempted }
 }
 
 /// What a procedure is built from: `adminProcedure.use(audit).query(...)`.
@@ -105,7 +103,7 @@ pub(in crate::explore) fn of_procedure(machine: &mut Machine<'_>, made: Site) ->
     let builder = spelled(facts, expr);
     Front {
         passages: Vec::new(),
-        is_exempt: false,
+        exempted: Vec::new(),
         own: builder.map(|it| [it].into_iter().chain(names.into_iter().rev()).collect()),
     }
 }

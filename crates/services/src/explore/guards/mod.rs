@@ -16,7 +16,7 @@ use super::routes::router_from;
 use super::{Reading, Want};
 use crate::code::{Code, Site};
 use crate::finding::{Finding, Guard, Passage, Place, Position, Scope};
-use crate::machine::{Applied, Machine, Origin};
+use crate::machine::{Applied, Machine, Origin, Value};
 use crate::rules::Slot;
 use crate::rules::conventions::{Guards, Order};
 use crate::spelling::verb_named;
@@ -53,6 +53,7 @@ pub(super) fn read_guard<'a>(
         _ if is_own_site => {
             Scope::Object(hash(&mut machine.code, Origin::Made(applied.site)), Order::All)
         }
+        Some(_) if stands_for_controllers(&applied.receiver) => Scope::Service,
         Some(parent) => {
             let order = conventions(&machine.code, applied.site).frameworks.get(framework);
             Scope::Object(
@@ -84,6 +85,11 @@ pub(super) fn read_guard<'a>(
         paths,
         names,
     }));
+}
+
+/// An object of the kind `controllers` stands for all of its service's.
+fn stands_for_controllers(receiver: &Value<'_>) -> bool {
+    matches!(receiver, Value::External(it) if it.path.is_a("controllers"))
 }
 
 /// The verb and the paths of the matcher that a rule of Spring Security is called on.

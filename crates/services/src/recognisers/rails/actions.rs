@@ -8,10 +8,13 @@ use roadsign_topology::route_template;
 use super::statement::Statement;
 use super::{Drawing, Scope};
 use crate::assemble::below;
+use crate::explore::bodies;
 use crate::finding::{Finding, Front, Route};
 
 /// How many optional parts of one path are spelled out.
 const MOST_OPTIONAL_PARTS: usize = 3;
+
+const BASIC_AUTHENTICATION: &str = "http_basic_authenticate_with";
 
 impl Drawing<'_, '_> {
     /// Adds the route to `target`, which is `controller#action` or an action alone.
@@ -32,19 +35,28 @@ impl Drawing<'_, '_> {
             .map(|(class, action)| [scope.guards.clone(), self.filters(class, action)].concat());
         let (place, front) =
             (self.machine.code.place(call.site), Front { own, ..Front::default() });
+        let bodies = bodies::of_route(&mut self.machine.code, call.site, handler, &[]);
         for path in spellings(&path.replace("(.:format)", ""), MOST_OPTIONAL_PARTS) {
             self.findings.extend(verbs.iter().map(|verb| {
                 let route =
                     Route::whole(place, "rails", verb, route_template(&below("/", &path)), handler);
-                Finding::Route(Route { front: front.clone(), ..route })
+                Finding::Route(Route { front: front.clone(), bodies: bodies.clone(), ..route })
             }));
         }
     }
 
-    /// Whether the scope's controller is known, and has no method for `action`.
+    /// Whether the scope's controller is known, and has neither a method nor a template for `action`.
     pub(super) fn lacks(&mut self, call: &Statement<'_>, scope: &Scope, action: &str) -> bool {
         self.target(call, scope, action)
             .is_some_and(|(class, _)| self.method(class, action).is_none())
+            && !self.has_template(scope, action)
+    }
+
+    fn has_template(&mut self, scope: &Scope, action: &str) -> bool {
+        let folder = below(&scope.module, scope.controller.as_deref().unwrap_or_default());
+        let start = format!("views/{}/{action}.", folder.trim_matches('/'));
+        let code = &mut self.machine.code;
+        code.files_named(&format!("{action}.html")).iter().any(|&it| code.path(it).contains(&start))
     }
 
     fn target<'t>(
@@ -86,6 +98,7 @@ impl Drawing<'_, '_> {
                     && facts.owner(expr) == each.decl
                     && facts.callee_name(expr).is_some_and(|it| {
                         facts.text(it).ends_with("before_action")
+                            || facts.text(it) == BASIC_AUTHENTICATION
                             || facts.text(it).starts_with("allow_unauthenticated")
                     })
             };
@@ -99,6 +112,7 @@ impl Drawing<'_, '_> {
                         names.retain(|it| it != "require_authentication")
                     }
                     "skip_before_action" => names.retain(|it| !filter.words.contains(it)),
+                    BASIC_AUTHENTICATION => names.push(filter.name.to_owned()),
                     _ if filter.words.is_empty() => names.push("(inline)".to_owned()),
                     _ => names.extend(filter.words),
                 }

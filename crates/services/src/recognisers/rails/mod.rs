@@ -25,6 +25,8 @@ use crate::summary::{Scan, Spot};
 const DEEPEST: usize = 16;
 const MOST_STATEMENTS: usize = 50_000;
 
+const STANDARD_ACTIONS: [&str; 6] = ["index", "create", "new", "show", "update", "destroy"];
+
 pub(super) struct Rails;
 
 /// What the blocks around a statement have said.
@@ -106,7 +108,8 @@ impl Drawing<'_, '_> {
         let mut inner = scope.clone();
         match call.name {
             "namespace" | "scope" => {
-                let path = call.option("path").or(first).unwrap_or_default();
+                let listed = if call.has("path") { call.list("path") } else { &call.words };
+                let path = &listed.join("/");
                 let module = call.option("module").or(first.filter(|_| call.name == "namespace"));
                 inner.path = below(&scope.path, path);
                 inner.shallow_path =
@@ -131,6 +134,8 @@ impl Drawing<'_, '_> {
                 let target = call.option("to").or(first);
                 return self.route(call, scope, &["GET"], &scope.path, target);
             }
+            // These only build URLs.
+            "direct" | "resolve" => return,
             "mount" => {
                 return self.leave_open(
                     call,
@@ -182,7 +187,7 @@ impl Drawing<'_, '_> {
             let plain = written.trim_matches('/').replace("(.:format)", "").replace('-', "_");
             let implied = match call.option("action") {
                 Some(action) => action.to_owned(),
-                // `get "pots/search"` means `pots#search`, unless a controller is known.
+                // `get "pots/search"` means `pots#search`.
                 None => match plain.rsplit_once('/') {
                     Some((controller, action)) if !plain.contains([':', '*']) => {
                         format!("{controller}#{action}")
@@ -194,6 +199,14 @@ impl Drawing<'_, '_> {
                 if call.has("to") || paired.is_some() { to } else { Some(implied.as_str()) };
             let path = below(&start, call.option("path").unwrap_or(written));
             self.route(call, scope, &verbs, &path, target);
+            // As a symbol, a standard action adds no segment. The facts do not tell it from a string.
+            let is_on_resource = scope
+                .resource
+                .as_ref()
+                .is_some_and(|it| [&it.member, &it.collection].contains(&&start));
+            if is_on_resource && !call.has("path") && STANDARD_ACTIONS.contains(&written) {
+                self.route(call, scope, &verbs, &start, target);
+            }
         }
     }
 }

@@ -30,7 +30,12 @@ impl Drawing<'_, '_> {
                         .map(|it| below(&items, &it))
                 }
             };
-            let controller = if is_single { cruet::to_plural(name) } else { name.clone() };
+            let controller = match cruet::to_plural(name) {
+                // Rails leaves far fewer words as they are.
+                same if is_single && same == *name && !name.ends_with('s') => same + "s",
+                plural if is_single => plural,
+                _ => name.clone(),
+            };
             let inner = Scope {
                 path: nested,
                 is_shallow,
