@@ -16,6 +16,8 @@ struct Fit {
     declared: DeclRef,
     /// The type that it extends.
     pattern: Value,
+    /// Whether that is only a base of the receiver's type.
+    is_of_a_base: bool,
     receiver_cost: u32,
     cost: u32,
 }
@@ -116,9 +118,13 @@ impl<'a> Evaluator<'a> {
                 !self.decl(function).flags.contains(Flags::EXTENSION)
                     && self.call_cost(file, own.function, arguments) < cost::WRONG
             }
-            // Nobody writes an extension that a library's own member would hide.
+            // Nobody writes an extension that a member of the very type would hide.
             (_, Some(member)) if member.origin.is_none() => {
-                fit.receiver_cost >= cost::UNSURE || fit.cost >= cost::DOUBTFUL
+                let takes_them = matches!(member.value, Value::Signature(parts)
+                    if self.arena.slice(parts).len() == arguments.len() + 1);
+                fit.receiver_cost >= cost::UNSURE
+                    || fit.cost >= cost::DOUBTFUL
+                    || takes_them && fit.is_of_a_base
             }
             _ => false,
         };
@@ -189,8 +195,14 @@ impl<'a> Evaluator<'a> {
         let function = Value::Function(declared, self.arena.list(&bindings));
         let receiver_cost = self.conversion_cost(file, receiver, pattern)
             + self.cost_of_arguments(file, receiver, pattern);
-        let cost = receiver_cost.saturating_add(self.call_cost(file, function, arguments));
-        Some(Fit { function, declared, pattern, receiver_cost, cost })
+        // Of two that fit alike, the one that is not generic wins.
+        let is_generic = !self.type_parameters(declared).is_empty();
+        let cost = (receiver_cost + u32::from(is_generic))
+            .saturating_add(self.call_cost(file, function, arguments));
+        // Where receivers are implicit, most of a library table's members are extensions themselves.
+        let is_of_a_base = !self.semantics(file).implicit_receivers
+            && self.simple_name(pattern) != self.simple_name(receiver);
+        Some(Fit { function, declared, pattern, is_of_a_base, receiver_cost, cost })
     }
 
     /// How badly the type arguments of `actual` fit those of `pattern`, where both have one.

@@ -4,7 +4,7 @@ use roadsign_facts::semantics::Index;
 use roadsign_facts::{DeclKind, Expr, ExprId};
 
 use super::{Decls, Evaluator};
-use crate::value::{Few, Values};
+use crate::value::{Few, Step, Values};
 use crate::{DeclRef, FileId, Value};
 
 /// Type arguments nested deeper than this are dropped, so a type cannot grow without end.
@@ -198,7 +198,11 @@ impl Evaluator<'_> {
             }
             (Value::Tuple(patterns), Value::Tuple(actuals)) => zip(self, patterns, actuals),
             (Value::External(_, inner), _) if self.simple_name(pattern) == Some("Class") => {
-                vec![(self.arena.item(inner, 0), self.instance_of(actual))]
+                // A string may name the class, and is not what is meant.
+                let is_a_value = matches!(actual, Value::External(path, _)
+                    if self.arena.node(path).step == Step::Instance && self.simple_name(actual) != Some("Class"));
+                let meant = if is_a_value { Value::Unknown } else { self.instance_of(actual) };
+                vec![(self.arena.item(inner, 0), meant)]
             }
             (Value::External(_, inner), _) if self.simple_name(pattern) == Some("Iterable") => {
                 vec![(self.arena.item(inner, 0), self.element(file, actual))]

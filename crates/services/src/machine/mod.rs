@@ -24,6 +24,7 @@ mod named;
 mod names;
 pub(crate) mod outside;
 mod patterns;
+mod scope_functions;
 mod selectors;
 mod slots;
 mod strings;

@@ -14,6 +14,11 @@ impl<'a> Machine<'a> {
         let is_method = space != Space::Value && self.code.semantics(site.file).keeps_calls_apart();
         let assignments =
             if is_method { Vec::new() } else { self.code.ev.reaching(site.file, site.expr) };
+        if let Some(value) =
+            self.by_a_scope_function(site, assignments.first().copied(), env, space)
+        {
+            return value;
+        }
         let value = match assignments.first().map(|&first| self.code.decl(first).kind) {
             None | Some(DeclKind::Import) => match self.code.ev.denote(site.file, site.expr, space)
             {

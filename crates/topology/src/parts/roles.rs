@@ -124,6 +124,8 @@ pub(super) fn is_main(stem: &str) -> bool {
 #[derive(Default, Clone, Copy)]
 struct Signs {
     has_main: bool,
+    /// Whether it has Spring Boot's main class, and so runs even if another part builds on it.
+    has_application: bool,
     has_library_root: bool,
     /// Whether it has sources in a folder, beyond scripts and tests.
     has_product: bool,
@@ -142,6 +144,7 @@ impl Parts {
             let stems = || files.iter().filter_map(|path| paths::name(path).split('.').next());
 
             signs[part].has_main |= stems().any(is_main);
+            signs[part].has_application |= stems().any(|stem| stem.ends_with("Application"));
             signs[part].has_library_root |= inside == "src" && stems().any(|stem| stem == "lib");
             signs[part].has_product |= !inside.is_empty();
         }
@@ -166,7 +169,7 @@ fn role(root: &str, candidate: &Candidate, signs: Signs, has_others: bool) -> Se
         return role;
     }
     let is_program = claims(Claim::Program) && !signs.is_used
-        || signs.has_main && !signs.is_used && !claims(Claim::Library);
+        || (signs.has_main && !signs.is_used || signs.has_application) && !claims(Claim::Library);
     if candidate.runs() || is_program {
         return ServiceRole::Deployed;
     }
