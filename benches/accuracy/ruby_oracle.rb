@@ -29,6 +29,11 @@ trace = TracePoint.new(:call) do |call|
 
   methods = Enumerator.produce(receiver.instance_method(name), &:super_method).take_while(&:itself)
   targets = methods.filter_map(&:source_location).filter_map { |file, first| place.call(file, first) }
+  # An alias is declared where it is made, and Ruby gives only the original's place.
+  if name != call.method_id && place.call(call.path, call.lineno)
+    made = sources[call.path].index { |it| it.scrub.match?(/^\s*alias(_method)?[ (]+:?#{Regexp.escape(name)}[ ,]/) }
+    targets << place.call(call.path, made + 1) if made
+  end
   rows << [path.delete_prefix(root), from.lineno, name, targets.empty? ? "-" : targets.uniq.join("|")].join("\t")
 end
 

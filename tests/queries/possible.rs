@@ -204,3 +204,40 @@ fn possible_lines_follow_edits_and_line_ends() {
     project.write("b.py", "from a import A\ndef f(x: A):\n    x.go()\n");
     assert_eq!(possible(&callers(&project, "go")), [""; 0]);
 }
+
+#[test]
+fn an_overload_that_fits_as_well_as_the_chosen_one_is_a_possible_callee() {
+    let source = "import lib.*;
+class Kiln {
+  void load(Tray tray) {}
+  void load(Crate crate) {}
+  void work() { load(Yard.next()); }
+}";
+    let project = Project::new([("Kiln.java", source)]);
+    let shown = |line| project.stdout(&["callers", &format!("Kiln.java:{line}")]);
+    assert!(shown(3).contains("Kiln.work") && !shown(3).contains("[indirect]"), "{}", shown(3));
+    assert!(shown(4).contains("Kiln.work [indirect]"), "{}", shown(4));
+}
+
+#[test]
+fn a_default_does_not_rule_out_what_a_caller_may_pass() {
+    let source = "class Quiet:
+    def ring(self): ...
+class Loud:
+    def ring(self): ...
+class Door:
+    def __init__(self, bell=None):
+        self.bell = bell or Quiet()
+    def open(self):
+        self.bell.ring()
+";
+    let shown = Project::new([("door.py", source)]).stdout(&["callers", "Loud.ring"]);
+    assert!(shown.contains("Door.open [unknown-receiver]"), "{shown}");
+}
+
+#[test]
+fn an_assignment_may_call_a_ruby_setter() {
+    let source = "class Kiln\n  def heat=(value); end\nend\ndef work(it)\n  it.heat = 1\nend\n";
+    let shown = Project::new([("kiln.rb", source)]).stdout(&["callers", "kiln.rb:2"]);
+    assert!(shown.contains("it.heat = 1"), "{shown}");
+}

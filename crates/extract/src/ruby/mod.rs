@@ -78,6 +78,7 @@ kinds! {
         Array = "array" | "string_array" | "symbol_array",
         Values = "right_assignment_list",
         Hash = "hash",
+        Yield = "yield",
         Pair = "pair",
         String = "string" | "delimited_symbol" | "bare_string" | "bare_symbol",
         Strings = "chained_string",
@@ -162,6 +163,13 @@ impl FrontEnd for Ruby {
                     _ = (is_in_block == node.is(Kind::Next)).then(|| this.result(value))
                 })
             }
+            // What a method yields is what its callers' blocks are given.
+            Kind::Yield => this.statement(|this| {
+                let values = this.list_of(node.first().children());
+                let values = this.add(Expr::Tuple(values), node.line);
+                let key = this.implied("yield", node.line);
+                this.entry(key, values);
+            }),
             Kind::Module | Kind::Class => this.statement(|this| this.type_definition(node)),
             Kind::Singleton => {
                 this.with_methods(Flags::STATIC, |this| this.walk(node.get(Field::Body)))

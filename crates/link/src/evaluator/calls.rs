@@ -71,16 +71,26 @@ impl<'a> Evaluator<'a> {
         callee
     }
 
-    /// The top-level function that a bare name calls, where the member of that name does not fit.
+    /// The outer method or function that a bare name calls, where the nearest member does not fit.
     fn past_a_member(&mut self, file: FileId, call: ExprId, member: Callee) -> Option<Callee> {
         let (facts, (head, arguments)) = (self.shape(file), self.call_parts(file, call));
-        let (Expr::Name(text, _), Value::Function(..)) = (facts.expr(head), member.function) else {
-            return None;
+        let Expr::Name(text, _) = facts.expr(head) else { return None };
+        let is_own = matches!(member.function, Value::Function(..));
+        let is_unfit = match member.meaning.filter(|_| facts.semantics().implicit_receivers)? {
+            _ if is_own => self.call_cost(file, member.function, arguments) >= WRONG,
+            // No overload fitted, so a library's base was taken to have one.
+            meaning => meaning.value == self.builtin(file, "Object", &[]),
         };
-        (facts.semantics().implicit_receivers
-            && self.call_cost(file, member.function, arguments) >= WRONG)
-            .then_some(())?;
+        is_unfit.then_some(())?;
         let name = self.name(file, text);
+        for receiver in self.receivers_around(file, facts.scope_around(call)) {
+            let Some(other) = self.find_member(file, receiver, name, Space::Call) else { continue };
+            let callee = self.settle(file, other, arguments);
+            if callee.target.is_some() && self.call_cost(file, callee.function, arguments) < WRONG {
+                return Some(callee);
+            }
+        }
+        is_own.then_some(())?;
         let outer = self.lookup(file, ScopeId::MODULE, name, head, Space::Call)?;
         let outer = self.resolver(file).choose(self, file, outer, call)?;
         let callee = self.settle(file, outer, arguments);

@@ -158,7 +158,7 @@ impl Evaluator<'_> {
     /// The type of a lambda's parameter that has no annotation.
     pub(crate) fn contextual_parameter(&mut self, function: DeclRef, parameter: DeclRef) -> Value {
         let (expected, facts) = (self.expected_function(function), self.shape(function.file));
-        if expected == Value::Unknown && !facts.semantics().functions_are_expressions {
+        if expected == Value::Unknown && !facts.semantics().is_dynamic {
             return expected;
         }
         let Some(at) = self.passed_parameters(function).iter().position(|&it| it == parameter)

@@ -117,10 +117,11 @@ impl<'a> Evaluator<'a> {
             (Value::Function(function, _), _) => {
                 !self.decl(function).flags.contains(Flags::EXTENSION)
                     && self.call_cost(file, own.function, arguments) < cost::WRONG
+                    && (self.stated_types == 0 || self.takes_the_stated_types(own.function))
             }
             // Nobody writes an extension that a member of the very type would hide.
             (_, Some(member)) if member.origin.is_none() => {
-                let takes_them = matches!(member.value, Value::Signature(parts)
+                let takes_them = matches!(own.function, Value::Signature(parts)
                     if self.arena.slice(parts).len() == arguments.len() + 1);
                 fit.receiver_cost >= cost::UNSURE
                     || fit.cost >= cost::DOUBTFUL
@@ -193,6 +194,17 @@ impl<'a> Evaluator<'a> {
         let mut bindings = Few::from_slice(&[Value::Parameter(declared), receiver]);
         self.unify(file, pattern, receiver, &mut bindings);
         let function = Value::Function(declared, self.arena.list(&bindings));
+        // A string converts to a span or a list of its letters, but its own methods come first.
+        let is_string = self.simple_name(receiver) == Some("String");
+        let name = self.name_of(declared).key;
+        if is_string
+            && matches!(pattern, Value::External(..))
+            && self.simple_name(pattern) != self.simple_name(receiver)
+            && !self.semantics(file).implicit_receivers
+            && self.resolver(file).library().has_member(name)
+        {
+            return None;
+        }
         let receiver_cost = self.conversion_cost(file, receiver, pattern)
             + self.cost_of_arguments(file, receiver, pattern);
         // Of two that fit alike, the one that is not generic wins.

@@ -140,6 +140,8 @@ pub struct Evaluator<'a> {
     depth: u32,
     /// How many type arguments the call that is being settled states.
     stated_types: usize,
+    /// For a call's first argument, an overload that fits as well as the chosen one.
+    rivals: FxHashMap<(FileId, ExprId), DeclRef>,
     /// How many more questions it will answer.
     pub(crate) fuel: usize,
 }
@@ -158,6 +160,7 @@ impl<'a> Evaluator<'a> {
             home: None,
             depth: 0,
             stated_types: 0,
+            rivals: FxHashMap::default(),
             overloads_by_type: FxHashMap::default(),
             fuel: usize::MAX,
         }

@@ -95,8 +95,41 @@ impl Evaluator<'_> {
         arguments: &[ExprId],
     ) -> Choice {
         self.fuel = self.fuel.saturating_sub(candidates.len());
-        let costs = candidates.iter().map(|&each| (self.call_cost(file, each, arguments), each));
-        costs.min_by_key(|&(cost, _)| cost)
+        let (mut best, mut rival): (Choice, _) = (None, None);
+        for &each in candidates {
+            let cost = self.call_cost(file, each, arguments);
+            match (best, each) {
+                (Some((least, _)), _) if least < cost => {}
+                (Some((least, Value::Function(chosen, _))), Value::Function(other, _))
+                    if least == cost =>
+                {
+                    // An overridden method ties with its override, and is no rival.
+                    let is_sibling = self.container(chosen) == self.container(other);
+                    rival = rival.or((is_sibling && cost < cost::WRONG).then_some(other));
+                }
+                (Some((least, _)), _) if least == cost => {}
+                _ => (best, rival) = (Some((cost, each)), None),
+            }
+        }
+        if let (Some(rival), Some(&first)) = (rival, arguments.first()) {
+            self.rivals.insert((file, first), rival);
+        }
+        best
+    }
+
+    /// An overload that fits a settled call as well as the one that was chosen.
+    pub(crate) fn rival_of(&self, file: FileId, arguments: &[ExprId]) -> Option<DeclRef> {
+        self.rivals.get(&(file, *arguments.first()?)).copied()
+    }
+
+    /// Kotlin keeps some overloads for compiled callers alone.
+    fn is_hidden(&mut self, function: DeclRef) -> bool {
+        let facts = self.shape(function.file);
+        let marks = facts.list(self.decl(function).decorators).iter();
+        facts.semantics().implicit_receivers
+            && marks
+                .filter_map(|&mark| facts.named(facts.expr(mark).operands().1, "level"))
+                .any(|level| facts.last_name(level).is_some_and(|it| facts.text(it) == "HIDDEN"))
     }
 
     fn stands_alone(&mut self, function: DeclRef) -> bool {
@@ -172,7 +205,13 @@ impl Evaluator<'_> {
             required +=
                 usize::from(!decl.flags.intersects(may_be_left_out) && decl.value == ExprId::NONE);
         }
-        if arguments.len() < required || arguments.len() > parameters.len() && !is_variadic {
+        let facts = self.shape(file);
+        let is_spread = facts.semantics().overloads_by_parameters
+            && arguments.iter().any(|&it| matches!(facts.expr(it), Expr::Spread(_)));
+        if arguments.len() < required
+            || (arguments.len() > parameters.len() || is_spread) && !is_variadic
+            || self.is_hidden(decl)
+        {
             return cost::WRONG * 100;
         }
         // Of two that fit alike, the one that leaves no parameter to its default wins.
@@ -206,6 +245,14 @@ impl Evaluator<'_> {
             }
             Expr::Named(..) => return cost::DOUBTFUL,
             Expr::Spread(_) => return cost::UNSURE,
+            // Kotlin's `Order::class` is lowered as Java's `Order.class`, but is more often its own kind.
+            Expr::Member(_, name)
+                if self.semantics(file).implicit_receivers
+                    && self.shape(file).text(name) == "class"
+                    && let Some(kind @ ("KClass" | "Class")) = self.simple_name(wanted) =>
+            {
+                return u32::from(kind == "Class");
+            }
             _ if self.is_typed_by_its_place(file, argument) => return cost::UNSURE,
             Expr::Decl(decl) => Some(DeclRef { file, decl }),
             Expr::MethodRef(..) => None,

@@ -240,6 +240,17 @@ impl Linker<'_, '_> {
             is_resolved |= self.connect(from, edge_type, target, line, provenance);
             self.note_receiver(head, target);
         }
+        let (_, arguments) = self.ev.call_parts(self.file, call);
+        if self.facts.semantics().overloads_by_parameters
+            && let Some(rival) = self.ev.rival_of(self.file, arguments)
+            && !targets.contains(&rival)
+        {
+            let usage = self.call_usage(call, head);
+            self.add_unlinked(head, Some(rival), usage, Space::Call);
+        }
+        if is_resolved {
+            self.add_call_on_a_default(call, head);
+        }
         // An edge may go past the name that is called: through an alias, or to a base's constructor.
         let named = callee.meaning.and_then(|meaning| meaning.origin);
         match (named, targets.first().filter(|_| is_resolved)) {

@@ -74,6 +74,9 @@ impl Target {
         homes.extend(graph.service_at(&file.path).map(str::to_owned));
         homes.extend(owner.iter().map(|owner| owner.name.clone()));
         let word = if is_module(node.id) { stem(&node.name) } else { &node.name };
+        // Ruby's setter `size=` is written `size = 1`.
+        let word =
+            word.strip_suffix('=').filter(|it| it.ends_with(char::is_alphanumeric)).unwrap_or(word);
         Some(Self {
             id: node.id,
             word: word.to_owned(),
@@ -154,7 +157,10 @@ impl Target {
         use PossibleReason as Reason;
         let is_member = self.reach == Reach::Member;
         // Where modules are values, anything unknown may be one.
-        let is_held = is_member || self.semantics.is_dynamic && self.reach != Reach::Local;
+        // And a function outside all types may be an extension of it.
+        let is_held = is_member
+            || (self.semantics.is_dynamic || self.semantics.has_extensions && !self.is_read)
+                && self.reach != Reach::Local;
         let doubt = if is_member { 0 } else { 25 };
         match site.through {
             Through::Symbol(symbol) => (symbol == self.id).then_some((Reason::Indirect, 100)),

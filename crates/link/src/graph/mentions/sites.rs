@@ -1,7 +1,7 @@
 //! Says where a name with no edge may lead.
 
 use roadsign_facts::semantics::Interfaces;
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Imported, Text};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Imported, Operator, Text};
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
 
 use crate::evaluator::{Found, Parent, Positions};
@@ -43,6 +43,24 @@ impl Linker<'_, '_> {
         {
             let usage = self.call_usage(call, head);
             self.add_site(name, self.facts.line(head), usage, Through::Shape);
+        }
+    }
+
+    /// Notes a call on a value whose type is only that of its default, as after
+    /// `self.clock = clock or Clock()`. A caller may have passed anything with that method.
+    pub(in crate::graph) fn add_call_on_a_default(&mut self, call: ExprId, head: ExprId) {
+        let Expr::Member(object, name) = self.facts.expr(head) else { return };
+        if self.facts.semantics().is_dynamic
+            && let Some(holder) = self.ev.evaluate(self.file, object).origin
+            && holder.file == self.file
+            && let decl = self.ev.decl(holder)
+            && decl.ty == ExprId::NONE
+            && let Expr::Binary(Operator::Or | Operator::Default, given, _) =
+                self.facts.expr(decl.value)
+            && matches!(self.ev.evaluate(self.file, given).value, Value::Unknown | Value::Null)
+        {
+            let usage = self.call_usage(call, head);
+            self.add_site(name, self.facts.line(head), usage, Through::Unknown);
         }
     }
 

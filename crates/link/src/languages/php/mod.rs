@@ -27,6 +27,12 @@ fn own_namespaces(ev: &mut Evaluator<'_>, file: FileId) -> Few {
     })
 }
 
+fn is_class_name(name: Name<'_>, space: Space) -> bool {
+    space != Space::Call
+        && name.text.starts_with(char::is_uppercase)
+        && name.text.contains(char::is_lowercase)
+}
+
 impl Resolver for Php {
     fn library(&self) -> &'static LibraryTable {
         &LIBRARY
@@ -123,6 +129,11 @@ impl Resolver for Php {
             Value::External(_, Values::EMPTY) => {
                 published::find(ev, file, &[receiver], (name, ""), space)
             }
+            // A namespace may have the name of a class: `Node\Name` beside `Node`.
+            Value::Type(class) if is_class_name(name, space) => {
+                let inside = published::inside(ev, class);
+                published::find(ev, file, &[inside], (name, ""), space)
+            }
             // `parent::` passes over the class's own traits.
             Value::Super(class) => {
                 let base = *ev.bases(class).first()?;
@@ -143,6 +154,10 @@ impl Resolver for Php {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning> {
+        if let (Value::Type(class), true) = (receiver, is_class_name(name, space)) {
+            let inside = published::inside(ev, class);
+            return Some(published::path_in(ev, inside, name).into());
+        }
         (!name.text.is_empty() && space != Space::Type).then_some(())?;
         laravel::magic_member(ev, file, receiver, name, space).or_else(|| {
             let mixin = Name { text: "", key: NameKey::of("@mixin") };

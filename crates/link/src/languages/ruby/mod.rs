@@ -299,6 +299,23 @@ impl Resolver for Ruby {
         Some(Value::Instance(class, Values::EMPTY))
     }
 
+    /// What the method that a block is given to yields first.
+    fn given_to(&self, ev: &mut Evaluator<'_>, block: DeclRef, place: usize) -> Option<Value> {
+        let positions = ev.positions(block.file);
+        let call = positions.parent_expr(positions.written(block.decl)?)?;
+        matches!(ev.shape(block.file).expr(call), Expr::Call(..) | Expr::New(..)).then_some(())?;
+        let method = ev.callee(block.file, call).target?;
+        ev.enter(method);
+        let facts = ev.shape(method.file);
+        let yielded = facts.exprs_in(method.decl).find_map(|it| match facts.expr(it) {
+            Expr::Named(key, values) if facts.text(key) == "yield" => {
+                facts.list(facts.expr(values).operands().1).get(place).copied()
+            }
+            _ => None,
+        })?;
+        Some(ev.evaluate(method.file, yielded).value)
+    }
+
     fn outer_this(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {
         views::controller(ev, file).unwrap_or_default()
     }
