@@ -241,3 +241,22 @@ fn an_assignment_may_call_a_ruby_setter() {
     let shown = Project::new([("kiln.rb", source)]).stdout(&["callers", "kiln.rb:2"]);
     assert!(shown.contains("it.heat = 1"), "{shown}");
 }
+
+#[test]
+fn a_call_of_what_kotlin_expects_may_reach_each_actual() {
+    let common = "package kiln\nexpect fun heat(): Int\nfun work() = heat()\n";
+    let jvm = "package kiln\nactual fun heat(): Int = 1\n";
+    let project = Project::new([("commonMain/A.kt", common), ("jvmMain/B.kt", jvm)]);
+    for declared in ["commonMain/A.kt:2", "jvmMain/B.kt:2"] {
+        let shown = project.stdout(&["callers", declared]);
+        assert!(shown.contains("fun work() = heat()"), "{shown}");
+    }
+}
+
+#[test]
+fn a_ruby_method_that_no_library_has_may_be_called_on_any_result() {
+    let source =
+        "class Pot\n  def glaze; end\nend\ndef find(it) = it ? it.first : ''\nfind(1).glaze\n";
+    let shown = Project::new([("pot.rb", source)]).stdout(&["callers", "Pot.glaze"]);
+    assert!(shown.contains("find(1).glaze"), "{shown}");
+}

@@ -89,6 +89,8 @@ pub struct Semantics {
     pub has_extensions: bool,
     /// A lambda after the arguments goes to the last parameter.
     pub trailing_lambdas: bool,
+    /// Whether any file may add methods to any class, the language's own included.
+    pub reopens_classes: bool,
     /// A call with too few or too many arguments fails.
     pub counts_arguments: bool,
     /// An argument may name its parameter.

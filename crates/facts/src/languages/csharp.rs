@@ -45,6 +45,7 @@ pub(super) const CSHARP: Semantics = Semantics {
     methods_are_values: true,
     has_extensions: true,
     trailing_lambdas: false,
+    reopens_classes: false,
     counts_arguments: false,
     keyword_arguments: true,
     variadic_type_is_the_list: true,

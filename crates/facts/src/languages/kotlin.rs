@@ -45,6 +45,7 @@ pub(super) const KOTLIN: Semantics = Semantics {
     methods_are_values: false,
     has_extensions: true,
     trailing_lambdas: true,
+    reopens_classes: false,
     counts_arguments: false,
     keyword_arguments: true,
     variadic_type_is_the_list: false,

@@ -45,6 +45,7 @@ pub(super) const PYTHON: Semantics = Semantics {
     methods_are_values: false,
     has_extensions: false,
     trailing_lambdas: false,
+    reopens_classes: false,
     counts_arguments: true,
     keyword_arguments: true,
     variadic_type_is_the_list: false,

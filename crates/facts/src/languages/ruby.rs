@@ -45,6 +45,7 @@ pub(super) const RUBY: Semantics = Semantics {
     methods_are_values: false,
     has_extensions: false,
     trailing_lambdas: true,
+    reopens_classes: true,
     counts_arguments: false,
     keyword_arguments: true,
     variadic_type_is_the_list: false,

@@ -248,8 +248,9 @@ impl Linker<'_, '_> {
             let usage = self.call_usage(call, head);
             self.add_unlinked(head, Some(rival), usage, Space::Call);
         }
-        if is_resolved {
+        if let Some(&to) = targets.first().filter(|_| is_resolved) {
             self.add_call_on_a_default(call, head);
+            self.add_call_of_a_declaration(call, head, to);
         }
         // An edge may go past the name that is called: through an alias, or to a base's constructor.
         let named = callee.meaning.and_then(|meaning| meaning.origin);

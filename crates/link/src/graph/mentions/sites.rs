@@ -192,6 +192,9 @@ impl Linker<'_, '_> {
     fn through_receiver(&mut self, member: ExprId, of: Meaning, space: Space) -> Option<Through> {
         let found = self.ev.denote(self.file, member, space);
         let class = match (of.value, self.ev.bound_of(of.value)) {
+            _ if self.is_unsure_of_a_library_type(member, of.value) => {
+                return Some(Through::Unknown);
+            }
             (Value::External(path, _), _) => return self.through_external(path, of.origin),
             (Value::Union(parts), _) => {
                 let Value::External(path, _) = self.ev.arena.item(parts, 0) else {
@@ -214,6 +217,42 @@ impl Linker<'_, '_> {
         let inherits = found.is_some_and(|it| matches!(it.value, Value::External(..)));
         let class = self.ev.node_id(class).filter(|_| inherits);
         Some(class.map_or(Through::Unknown, Through::Inherited))
+    }
+
+    /// Where classes are open and no type is declared, a library's type that was inferred for a
+    /// receiver rules out only the names that the library is known to have.
+    fn is_unsure_of_a_library_type(&mut self, member: ExprId, receiver: Value) -> bool {
+        let is_inferred = match receiver {
+            Value::External(path, _) => self.ev.arena.node(path).step == Step::Instance,
+            Value::Union(_) | Value::Tuple(_) | Value::Object(..) => true,
+            _ => false,
+        };
+        let library = self.ev.resolver(self.file).library();
+        self.facts.semantics().reopens_classes
+            && is_inferred
+            && !self
+                .facts
+                .last_name(member)
+                .is_some_and(|it| library.has_member(self.facts.key(it)))
+    }
+
+    /// Notes a call of a function that is only declared here, as Kotlin's `expect` is. Each
+    /// platform has its own of that name.
+    pub(in crate::graph) fn add_call_of_a_declaration(
+        &mut self,
+        call: ExprId,
+        head: ExprId,
+        to: DeclRef,
+    ) {
+        let decl = self.ev.decl(to);
+        if self.facts.semantics().implicit_receivers
+            && decl.kind == DeclKind::Function
+            && decl.flags.contains(Flags::BODILESS)
+            && let Some(name) = self.facts.last_name(head)
+        {
+            let usage = self.call_usage(call, head);
+            self.add_site(name, self.facts.line(head), usage, Through::Unbound);
+        }
     }
 
     /// Where a member of the external `path` may lead, which `holder` holds.
