@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use roadsign_model::{Detail, Direction, EdgeType, Entry, FileKey, Node, NodeId, NodeKind, Table};
+use roadsign_model::{
+    Detail, Direction, EdgeType, Entry, FileKey, Node, NodeId, NodeKind, ServiceRole, Table,
+};
 
 use crate::graph::Nodes;
 
@@ -71,7 +73,8 @@ pub fn shared_tables(nodes: Nodes, holds: impl Fn(NodeId) -> bool) -> Vec<Entry>
             readers,
         })
     };
-    let tables =
-        if nodes.services().len() > 1 { nodes.all(&[NodeKind::Table]) } else { Vec::new() };
+    // The libraries of one program share nothing.
+    let deployed = nodes.service_roles().iter().filter(|it| **it == ServiceRole::Deployed);
+    let tables = if deployed.count() > 1 { nodes.all(&[NodeKind::Table]) } else { Vec::new() };
     tables.into_iter().filter_map(shared).collect()
 }

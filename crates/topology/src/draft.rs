@@ -61,6 +61,8 @@ pub struct RouteDraft {
     pub test: bool,
     /// Whether its path is matched in any letter case.
     pub ignores_case: bool,
+    /// Whether a request may add a format, such as `.json`, to its path.
+    pub takes_format: bool,
     /// What it answers to.
     pub endpoint: Endpoint,
 }

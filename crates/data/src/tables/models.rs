@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use heck::ToSnakeCase;
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Offer};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Offer};
 use roadsign_link::{DeclRef, FileId, Space, Value};
 
 use super::relations;
@@ -79,7 +79,11 @@ impl<'a> Source<'_, 'a> {
             mark.as_ref().is_some_and(|mark| self.member_value(class, mark).is_some())
         };
         let (is_abstract, is_proxy) = (has(&orm.abstract_mark), has(&orm.proxy_mark));
+        // An abstract class is only a base, and so is one that is named like the library's.
+        let is_a_base = self.ev.decl(class).flags.contains(Flags::BODILESS)
+            || orm.inherits_name && orm.bases.iter().next() == Some(name);
         let table = match self.stated_name(class, orm) {
+            None if is_a_base => return None,
             _ if is_abstract => return None,
             Some(stated) => stated,
             None if orm.subclasses_share

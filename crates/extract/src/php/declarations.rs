@@ -43,6 +43,7 @@ impl Lowering<'_, Php> {
         let mut flags = if has("private") { Flags::PRIVATE } else { Flags::EXPORTED };
         flags.set(Flags::STATIC, has("static"));
         flags.set(Flags::FINAL, has("readonly"));
+        flags.set(Flags::BODILESS, has("abstract"));
         flags
     }
 

@@ -4,6 +4,7 @@
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
+use heck::ToSnakeCase;
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
 use roadsign_model::{Direction, Edge, EdgeType, Node, NodeId, SymbolKind};
 use roadsign_store::terms;
@@ -69,7 +70,9 @@ fn is_left_to_a_library(graph: &Graph, method: NodeId) -> bool {
 }
 
 fn is_a_change(name: &str) -> bool {
-    terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
+    // `created_at` only reads what was done.
+    let is_done = name.to_snake_case().split('_').next().is_some_and(|it| it.ends_with("ed"));
+    !is_done && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
 }
 
 /// The last line at which a function hands a library something to store, delete or send.

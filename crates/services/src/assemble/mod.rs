@@ -199,6 +199,7 @@ fn add_entries(
             file,
             test: node.test,
             ignores_case,
+            takes_format: entry.framework == crate::recognisers::RAILS,
             endpoint: entry.endpoint,
         });
         assembled.nodes.push(node);

@@ -44,10 +44,15 @@ impl Request<'_> {
         hits: impl Fn(&[&str]) -> Vec<Hit>,
         allowed: impl Fn(&HttpRoute<'_>) -> bool,
     ) -> Option<Outcome> {
-        self.best_as_spelled(path, &hits, &allowed).or_else(|| {
+        let in_any_case = || {
             let allowed = |it: &HttpRoute<'_>| it.draft.ignores_case && allowed(it);
             self.best_as_spelled(&in_lower_case(path)?, &hits, allowed)
-        })
+        };
+        let without_format = || {
+            let (bare, _) = path.rsplit_once('.').filter(|(_, format)| !format.contains('/'))?;
+            self.best_as_spelled(bare, &hits, |it| it.draft.takes_format && allowed(it))
+        };
+        self.best_as_spelled(path, &hits, &allowed).or_else(in_any_case).or_else(without_format)
     }
 
     fn best_as_spelled(

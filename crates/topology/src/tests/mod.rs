@@ -57,6 +57,7 @@ fn route(position: usize, line: &str) -> RouteDraft {
     };
     RouteDraft {
         ignores_case: false,
+        takes_format: false,
         id: id(NodeKind::Route, position),
         file: file.to_owned(),
         test: file.contains("test"),

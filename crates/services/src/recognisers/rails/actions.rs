@@ -38,8 +38,13 @@ impl Drawing<'_, '_> {
         let bodies = bodies::of_route(&mut self.machine.code, call.site, handler, &[]);
         for path in spellings(&path.replace("(.:format)", ""), MOST_OPTIONAL_PARTS) {
             self.findings.extend(verbs.iter().map(|verb| {
-                let route =
-                    Route::whole(place, "rails", verb, route_template(&below("/", &path)), handler);
+                let route = Route::whole(
+                    place,
+                    super::RAILS,
+                    verb,
+                    route_template(&below("/", &path)),
+                    handler,
+                );
                 Finding::Route(Route { front: front.clone(), bodies: bodies.clone(), ..route })
             }));
         }

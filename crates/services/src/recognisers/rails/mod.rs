@@ -21,6 +21,8 @@ use crate::machine::{Machine, Site};
 use crate::spelling::{ANY, verb_named};
 use crate::summary::{Scan, Spot};
 
+pub(crate) const RAILS: &str = "rails";
+
 /// Concerns and drawn files may lead back to themselves.
 const DEEPEST: usize = 16;
 const MOST_STATEMENTS: usize = 50_000;
