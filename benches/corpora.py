@@ -56,6 +56,14 @@ CORPORA: dict[str, Callable[[Path, Path], None]] = {
     "rust-analyzer": partial(
         from_github, "rust-lang/rust-analyzer", "d2e55da49132fa70a13dfbdc99122432b02cf464"
     ),
+    "Prowlarr": partial(
+        from_github, "Prowlarr/Prowlarr", "0ffcfccf1df38e775e25431716387f6eae180231"
+    ),
+    "komga": partial(from_github, "gotson/komga", "cba53ed3750fcc7b333293e093a6bfaa6afa3a26"),
+    "coolify": partial(
+        from_github, "coollabsio/coolify", "379abb252621f34b318190bd49b614aed9818716"
+    ),
+    "dawarich": partial(from_github, "Freika/dawarich", "60734da428c414fc679b397867254ff865e08b01"),
 }
 
 

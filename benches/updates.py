@@ -25,6 +25,14 @@ class Edited:
 EDITED = {
     "plane": Edited("packages/utils/src/string.ts", "", "export function NAME() {}"),
     "vikunja": Edited("pkg/models/tasks.go", "package models", "func NAME() {}"),
+    "Prowlarr": Edited("src/NzbDrone.Common/Extensions/StringExtensions.cs", "", "class NAME { }"),
+    "komga": Edited(
+        "komga/src/main/kotlin/org/gotson/komga/language/LanguageUtils.kt",
+        "package org.gotson.komga.language",
+        "fun NAME() {}",
+    ),
+    "coolify": Edited("bootstrap/helpers/shared.php", "<?php", "function NAME() {}"),
+    "dawarich": Edited("app/models/user.rb", "", "class NAME; end"),
 }
 
 

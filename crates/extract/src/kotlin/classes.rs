@@ -119,7 +119,7 @@ impl Lowering<'_, Kotlin> {
         for (parameter, written) in declared.into_iter().zip(primary.each(Kind::Parameter)) {
             let name = written.find(Kind::Identifier);
             if written.find(Kind::Mutability).exists() {
-                let flags = self.modifiers(written) - Flags::STATIC | Flags::PROPERTY;
+                let flags = (self.modifiers(written) - Flags::STATIC) | Flags::PROPERTY;
                 self.decl_mut(parameter).flags |= flags;
                 self.parameter_property(class, parameter, &name, &written);
             } else if !properties.contains(self.text(&name)) {

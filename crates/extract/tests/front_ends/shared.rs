@@ -41,7 +41,7 @@ fn deep_nesting_is_refused_and_the_next_file_is_read() {
 fn long_chains_keep_every_call() {
     for (dialect, before, after) in FRAMES {
         for link in [" + f()", if dialect == Dialect::Php { "->f()" } else { ".f()" }] {
-            let source = format!("{before}a{}{after}", link.repeat(4000));
+            let source = format!("{before}A{}{after}", link.repeat(4000));
             let facts =
                 Extractor::new().source(dialect, &source).expect("a chain is within the limit");
             let calls = facts.exprs.iter().filter(|expr| matches!(expr, Expr::Call(..)));

@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn every_language_has_hooks_and_libraries() {
         for outside in Language::ALL.iter().copied().map(Outside::of) {
-            assert!(outside.is_hook("main") || outside.is_hook("default"));
+            assert!(["main", "Main", "default"].iter().any(|it| outside.is_hook(it)));
             assert_eq!(outside.library_of("shop.orders"), None);
         }
         let python = Outside::of(Language::Python);
