@@ -68,6 +68,10 @@ def cycles() -> dict[str, str]:
         "A.java": "class A extends B { void f() { g(); } } class B extends A {}",
         "a.go": "package a\ntype A struct{ B }\ntype B struct{ A }\nfunc f(a A) { a.g() }\n",
         "lib.rs": "use a::*; mod a { pub use super::*; } type T = T; fn f(t: T) { t.g(); h() }",
+        "A.cs": "partial class A : B { void F() { G(); } } class B : A { }",
+        "K.kt": "class K : L() { fun f() = g() }\nclass L : K()\ntypealias T = T\n",
+        "a.php": "<?php trait T { use T; } class A extends A { use T; function f() { $this->g(); } }",
+        "a.rb": "module M\n include M\nend\nclass A < A\n include M\n def f = yield(f { |it| it.g })\nend\n",
         "tsconfig.json": '{"extends": "./tsconfig.json"}',
     }
 
@@ -81,6 +85,13 @@ def mounts() -> str:
     return (
         head + "".join(step.format(n, n + 1) for n in range(60)) + "FastAPI().include_router(r60)\n"
     )
+
+
+def concerns() -> str:
+    """Each of Rails's concerns uses the last twice."""
+    step = "concern :c{1} do\n resources :a, concerns: :c{0}\n resources :b, concerns: :c{0}\nend\n"
+    steps = "".join(step.format(n, n + 1) for n in range(60))
+    return f"Rails.application.routes.draw do\n{steps}concerns :c60\nend\n"
 
 
 def wrappers() -> str:
@@ -100,6 +111,10 @@ HOSTILE: dict[str, Maker] = {
     "nesting, Java": files(lambda: {"A.java": nested("", "class A {", "", "}")}),
     "nesting, Go": files(lambda: {"a.go": nested("package a\nfunc f() {", "if x {", "", "}", "}")}),
     "nesting, Rust": files(lambda: {"a.rs": nested("fn f() {", "m!(", "1", ")", "}")}),
+    "nesting, C#": files(lambda: {"A.cs": nested("", "class A {", "", "}")}),
+    "nesting, Kotlin": files(lambda: {"A.kt": nested("val x = ", "run {", "f()", "}")}),
+    "nesting, PHP": files(lambda: {"a.php": nested("<?php $x = ", "f([", "1", "])", ";")}),
+    "nesting, Ruby": files(lambda: {"a.rb": nested("", "f do", "g", "end")}),
     "nesting, never closed": files(lambda: {"a.js": nested("", "([{", "", "")}),
     "nesting, configuration": files(
         lambda: {
@@ -131,6 +146,7 @@ HOSTILE: dict[str, Maker] = {
         }
     ),
     "mounts that double": files(lambda: {"a.py": mounts()}),
+    "concerns that double": files(lambda: {"config/routes.rb": concerns()}),
     "wrappers that double": files(lambda: {"a.py": wrappers()}),
     "a YAML alias bomb": files(lambda: {"compose.yaml": alias_bomb()}),
     "30,000 ignore patterns": files(

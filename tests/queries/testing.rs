@@ -224,3 +224,13 @@ fn a_long_command_names_folders_and_a_strange_name_stays_a_name() {
     let text = project.stdout(&["impact", "total"]);
     assert!(text.contains("run: pytest './-x $(id)/test_a.py'\n"), "{text}");
 }
+
+#[test]
+fn an_unresolved_call_in_another_language_is_no_test_of_its_namesake() {
+    let project = Project::new([
+        ("kiln.py", "class Kiln:\n    def fire(self): ...\n"),
+        ("test_kiln.py", "def test_it(kiln): kiln.fire()\n"),
+        ("kiln.test.js", "it('fires', (kiln) => kiln.fire());"),
+    ]);
+    assert_eq!(test_files(&project, "Kiln.fire"), ["test_kiln.py"]);
+}

@@ -145,9 +145,10 @@ const BULK_EXTENSIONS: &[&str] = &[
     "po", "pot", "snap", "svg", "tsv", "xlf", "xliff",
 ];
 
+/// Pictures, fonts, recordings, archives and compiled libraries.
 const MEDIA_EXTENSIONS: &[&str] = &[
-    "avif", "eot", "gif", "ico", "jpeg", "jpg", "mo", "mp3", "mp4", "otf", "pdf", "png", "ttf",
-    "webm", "webp", "woff", "woff2",
+    "dll", "dylib", "jar", "so", "zip", "avif", "eot", "gif", "ico", "jpeg", "jpg", "mo", "mp3",
+    "mp4", "otf", "pdf", "png", "ttf", "webm", "webp", "woff", "woff2",
 ];
 
 const TRANSLATION_FOLDERS: &[&str] =

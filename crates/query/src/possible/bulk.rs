@@ -11,6 +11,7 @@ use roadsign_model::{Direction, EdgeType, FileKey, Node, NodeId, PossibleReason,
 use roadsign_store::FileRecord;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::target::as_written;
 use super::{Purpose, Target, Verdict, shape};
 use crate::Bulk;
 use crate::graph::{Graph, NodeExt};
@@ -61,7 +62,7 @@ impl Bulk<'_> {
         let names = open_lines(graph, symbols, files.iter().zip(&texts));
         for symbol in symbols {
             // A constructor goes by its class's name too.
-            if !names[symbol.name.as_str()].lines.is_empty()
+            if !names[as_written(&symbol.name)].lines.is_empty()
                 || symbol.is(|kind| kind == SymbolKind::Constructor)
             {
                 let found = judge(graph, symbol, &names);
@@ -80,7 +81,7 @@ fn open_lines<'t>(
 ) -> FxHashMap<&'t str, Name<'t>> {
     let mut names: FxHashMap<&str, Name> = FxHashMap::default();
     for symbol in symbols {
-        names.entry(&symbol.name).or_default().symbols += 1;
+        names.entry(as_written(&symbol.name)).or_default().symbols += 1;
     }
     // A name such as `$emit` is more than a word.
     let mut by_word: FxHashMap<&str, Vec<&str>> = FxHashMap::default();

@@ -73,10 +73,7 @@ impl Target {
             file.path.rsplit('/').take(3).map(stem).map(str::to_owned).collect();
         homes.extend(graph.service_at(&file.path).map(str::to_owned));
         homes.extend(owner.iter().map(|owner| owner.name.clone()));
-        let word = if is_module(node.id) { stem(&node.name) } else { &node.name };
-        // Ruby's setter `size=` is written `size = 1`.
-        let word =
-            word.strip_suffix('=').filter(|it| it.ends_with(char::is_alphanumeric)).unwrap_or(word);
+        let word = if is_module(node.id) { stem(&node.name) } else { as_written(&node.name) };
         Some(Self {
             id: node.id,
             word: word.to_owned(),
@@ -209,6 +206,11 @@ impl Target {
 
 fn bases(declared: Option<Declared>) -> impl Iterator<Item = WordKey> {
     declared.into_iter().flat_map(|declared| declared.library_bases)
+}
+
+/// A symbol's name as its uses have it: Ruby's setter `size=` is written `size = 1`.
+pub fn as_written(name: &str) -> &str {
+    name.strip_suffix('=').filter(|it| it.ends_with(char::is_alphanumeric)).unwrap_or(name)
 }
 
 fn stem(name: &str) -> &str {

@@ -168,8 +168,12 @@ impl Walk<'_> {
             return;
         }
         if graph.count_unresolved_named(&node.name) > 0 && is_only_namesake(graph, node) {
+            let family =
+                |id: NodeId| Some(Semantics::of(graph.file(id.file())?.language?).rules_of);
             for site in graph.unresolved_named(&node.name) {
-                self.reach(from, possible_use(site.owner, node.id, site.line), way);
+                if family(site.owner) == family(node.id) {
+                    self.reach(from, possible_use(site.owner, node.id, site.line), way);
+                }
             }
         }
         let is_hook =

@@ -1,25 +1,25 @@
 package shop.orders;
 
-import java.util.HashMap;
-import java.util.Map;
+import org.springframework.jdbc.core.DataClassRowMapper;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Repository;
 
 @Repository
 public class OrderRepository {
-    private final Map<Long, Order> orders = new HashMap<>();
+    private final JdbcTemplate db = new JdbcTemplate();
     private long lastId;
 
     public Order add(String sku, int quantity, long totalCents) {
         Order order = new Order(++lastId, sku, quantity, totalCents);
-        orders.put(order.id(), order);
+        db.update("INSERT INTO purchases VALUES (?, ?, ?, ?)", order.id(), sku, quantity, totalCents);
         return order;
     }
 
     public Order get(long id) {
-        return orders.get(id);
+        return db.queryForObject("SELECT * FROM purchases WHERE id = ?", new DataClassRowMapper<>(Order.class), id);
     }
 
     public void remove(long id) {
-        orders.remove(id);
+        db.update("DELETE FROM purchases WHERE id = ?", id);
     }
 }
