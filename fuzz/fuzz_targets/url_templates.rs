@@ -3,7 +3,7 @@
 //! The input's lines are a route, a sender's target, a proxy's source and its destination.
 #![no_main]
 
-use roadsign_model::{FileKey, LocalKey, NodeId, NodeKind};
+use roadsign_model::{FileKey, Language, LocalKey, NodeId, NodeKind};
 use roadsign_topology::{
     Broker, Drafts, Endpoint, ProjectConfig, ProxyDraft, ProxySource, RouteDraft, SenderDraft,
     Target, Topology, regex_template, route_template, shown, with_holes,
@@ -14,12 +14,26 @@ const CLIENT: &str = "web/index.ts";
 
 fn route((key, endpoint): (u32, Endpoint)) -> RouteDraft {
     let id = NodeId::new(NodeKind::Route, FileKey(1), LocalKey(key));
-    RouteDraft { id, file: SERVER.into(), test: false, endpoint }
+    RouteDraft {
+        id,
+        file: SERVER.into(),
+        test: false,
+        ignores_case: key % 2 == 0,
+        takes_format: true,
+        endpoint,
+    }
 }
 
 fn sender((key, target): (u32, Target)) -> SenderDraft {
     let id = NodeId::new(NodeKind::Client, FileKey(2), LocalKey(key));
-    SenderDraft { id, file: CLIENT.into(), test: false, stated: false, target }
+    SenderDraft {
+        id,
+        file: CLIENT.into(),
+        test: false,
+        stated: false,
+        language: Language::TypeScript,
+        target,
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

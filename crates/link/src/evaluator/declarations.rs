@@ -2,7 +2,7 @@
 
 use roadsign_facts::{Binding, Decl, DeclKind, Expr, ExprId, FileFacts, Flags};
 
-use super::{Decls, Evaluator, Meaning, Space};
+use super::{Decls, Evaluator, MOST_NAMESAKES, Meaning, Space};
 use crate::value::{Few, Values};
 use crate::{DeclRef, FileId, Value};
 
@@ -90,11 +90,14 @@ impl<'a> Evaluator<'a> {
                 DeclKind::Variable | DeclKind::Field | DeclKind::Parameter
             )
         };
+        let first = || bound.iter().take(MOST_NAMESAKES).find(is_variable);
         let found = match facts.semantics().redeclares_variables {
-            true => bound[..bound.partition_point(|it| it.decl <= assignment.decl)]
-                .iter()
-                .rfind(is_variable),
-            false => bound.iter().find(is_variable),
+            true => {
+                let before = &bound[..bound.partition_point(|it| it.decl <= assignment.decl)];
+                let latest = before.iter().rev().take(MOST_NAMESAKES).find(is_variable);
+                latest.or_else(|| first().filter(|it| it.decl <= assignment.decl))
+            }
+            false => first(),
         };
         found.map(|binding| assignment.sibling(binding.decl))
     }

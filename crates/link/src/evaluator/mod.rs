@@ -87,6 +87,9 @@ impl From<Value> for Meaning {
     }
 }
 
+/// How many declarations of one name in one scope are looked through.
+pub(crate) const MOST_NAMESAKES: usize = 256;
+
 #[derive(Default)]
 pub(crate) struct Memo {
     exprs: FxHashMap<(FileId, ExprId), Meaning>,
@@ -110,6 +113,8 @@ pub(crate) struct Memo {
     pub wildcards: FxHashMap<FileId, Rc<[u32]>>,
     /// What `this` is in each function that may have a receiver.
     receivers: FxHashMap<DeclRef, Value>,
+    /// What each method hands to its block, as a tuple.
+    pub yields: FxHashMap<DeclRef, Value>,
     /// The `impl` blocks of each type, or all its declarations where it is partial.
     pub impls: FxHashMap<Value, Decls>,
 }

@@ -3,7 +3,7 @@
 use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
 
 use super::shortlist::FEW_OVERLOADS;
-use super::{Evaluator, Space};
+use super::{Evaluator, MOST_NAMESAKES, Space};
 use crate::value::{Few, Values};
 use crate::{DeclRef, FileId, Value};
 
@@ -49,7 +49,8 @@ impl Evaluator<'_> {
         let choice = if are_separate && self.arena.slice(all).len() > FEW_OVERLOADS {
             self.best_of_many(file, all, arguments)
         } else {
-            let mut candidates = self.arena.items(all);
+            let mut candidates: Few =
+                self.arena.slice(all).iter().take(MOST_NAMESAKES).copied().collect();
             candidates.retain(|each| are_separate || matches!(*each, Value::Function(it, _) if self.decl(it).flags.contains(Flags::BODILESS)));
             match candidates[..] {
                 [only] if !may_be_inherited => Some((cost::SAME, only)),

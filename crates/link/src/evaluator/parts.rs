@@ -24,7 +24,9 @@ impl Evaluator<'_> {
             });
             all
         };
-        self.memoised(|memo| &mut memo.impls, Value::Type(part), find)
+        let all = self.memoised(|memo| &mut memo.impls, Value::Type(part), find);
+        self.fuel = self.fuel.saturating_sub(all.len() / 4);
+        all
     }
 
     pub(crate) fn is_same_type(&mut self, one: DeclRef, other: DeclRef) -> bool {

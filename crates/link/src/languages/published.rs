@@ -5,6 +5,7 @@
 use roadsign_facts::{DeclKind, Flags, Header, Imported, List, NameKey, Published, ScopeId, Text};
 use roadsign_model::Language;
 
+use crate::evaluator::MOST_NAMESAKES;
 use crate::evaluator::{Decls, fits};
 use crate::layout::{keys, paths};
 use crate::value::{Few, Name, Step, Values};
@@ -175,7 +176,8 @@ fn bound_in(ev: &mut Evaluator<'_>, files: &[FileId], key: NameKey) -> Decls {
     for &file in files.iter().take(MOST_PARTS) {
         // Which of its items hold the name is no part of any one of them.
         let bound = ev.items(file).bound(ScopeId::MODULE, key);
-        all.extend(bound.iter().map(|binding| DeclRef { file, decl: binding.decl }));
+        let bound = bound.iter().take(MOST_NAMESAKES);
+        all.extend(bound.map(|binding| DeclRef { file, decl: binding.decl }));
     }
     all
 }

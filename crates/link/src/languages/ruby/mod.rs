@@ -108,6 +108,18 @@ fn library_ancestors(ev: &mut Evaluator<'_>, class: DeclRef) -> Few {
     all
 }
 
+fn yielded_by(ev: &mut Evaluator<'_>, method: DeclRef) -> Value {
+    ev.enter(method);
+    let facts = ev.shape(method.file);
+    let first = facts.exprs_in(method.decl).find_map(|it| match facts.expr(it) {
+        Expr::Named(key, values) if facts.text(key) == "yield" => Some(values),
+        _ => None,
+    });
+    let values = facts.list(facts.expr(first.unwrap_or_default()).operands().1).iter();
+    let all: Few = values.map(|&it| ev.evaluate(method.file, it).value).collect();
+    Value::Tuple(ev.arena.list(&all))
+}
+
 impl Resolver for Ruby {
     fn library(&self) -> &'static LibraryTable {
         &LIBRARY
@@ -305,15 +317,10 @@ impl Resolver for Ruby {
         let call = positions.parent_expr(positions.written(block.decl)?)?;
         matches!(ev.shape(block.file).expr(call), Expr::Call(..) | Expr::New(..)).then_some(())?;
         let method = ev.callee(block.file, call).target?;
-        ev.enter(method);
-        let facts = ev.shape(method.file);
-        let yielded = facts.exprs_in(method.decl).find_map(|it| match facts.expr(it) {
-            Expr::Named(key, values) if facts.text(key) == "yield" => {
-                facts.list(facts.expr(values).operands().1).get(place).copied()
-            }
+        match ev.memoised(|memo| &mut memo.yields, method, |ev| yielded_by(ev, method)) {
+            Value::Tuple(all) => Some(ev.arena.item(all, place)),
             _ => None,
-        })?;
-        Some(ev.evaluate(method.file, yielded).value)
+        }
     }
 
     fn outer_this(&self, ev: &mut Evaluator<'_>, file: FileId) -> Value {

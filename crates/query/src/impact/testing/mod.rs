@@ -11,6 +11,7 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use roadsign_facts::Semantics;
 use roadsign_model::mentions::WordKey;
 use roadsign_model::{
     Confidence, Direction, Doubt, Edge, EdgeType, FileKey, Node, NodeId, NodeKind, Relation, Role,

@@ -26,6 +26,7 @@ pub(crate) const RAILS: &str = "rails";
 /// Concerns and drawn files may lead back to themselves.
 const DEEPEST: usize = 16;
 const MOST_STATEMENTS: usize = 50_000;
+const MOST_ROUTES: usize = 20_000;
 
 const STANDARD_ACTIONS: [&str; 6] = ["index", "create", "new", "show", "update", "destroy"];
 
@@ -80,11 +81,18 @@ impl Recogniser for Rails {
         let mut drawing =
             Drawing { machine, blocks, concerns, statements: 0, findings: Vec::new() };
         drawing.block(statement.block, &Scope::default());
+        if drawing.is_spent() {
+            drawing.leave_open(&statement, &Scope::default(), None);
+        }
         drawing.findings
     }
 }
 
 impl Drawing<'_, '_> {
+    fn is_spent(&self) -> bool {
+        self.statements > MOST_STATEMENTS || self.findings.len() > MOST_ROUTES
+    }
+
     fn block(&mut self, block: Option<DeclRef>, scope: &Scope) {
         let Some(block) = block.filter(|_| scope.depth < DEEPEST) else { return };
         let facts = self.machine.code.ev.facts(block.file);
@@ -98,7 +106,7 @@ impl Drawing<'_, '_> {
         let scope = Scope { depth: scope.depth + 1, ..scope.clone() };
         for &expr in all.get(&block.decl).into_iter().flatten() {
             self.statements += 1;
-            if self.statements <= MOST_STATEMENTS {
+            if !self.is_spent() {
                 let statement = Statement::read(self.machine, Site { file: block.file, expr });
                 self.statement(&statement, &scope);
             }
