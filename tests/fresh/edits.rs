@@ -153,6 +153,19 @@ fn an_edit_links_only_the_files_that_read_what_changed() {
 }
 
 #[test]
+fn a_new_class_beside_a_published_one_links_none_of_its_users_again() {
+    let kiln = "module Shop\n  class Kiln\n    def self.fire; end\n  end\nend\n";
+    let project = Project::new([("kiln.rb", kiln), ("work.rb", "Shop::Kiln.cool\n")]);
+    let index = open_index(&project, Default::default());
+    let relinked = || index.refresh(&()).unwrap().relinked;
+    assert_eq!(relinked(), 2);
+    project.write("kiln.rb", format!("{kiln}class Other; end\n"));
+    assert_eq!(relinked(), 1, "a name that nobody asks for");
+    project.write("kiln.rb", format!("{kiln}class Other\n  class ::Shop::Kiln\n  end\nend\n"));
+    assert_eq!(relinked(), 2, "another part of the class, in another item");
+}
+
+#[test]
 fn no_refresh_answers_from_the_index_as_it_is() {
     let project = two_files();
     project.stdout(&["index"]);

@@ -60,6 +60,8 @@ pub(crate) struct Builder<'s> {
     type_tests: Vec<flow::TypeTest>,
     /// The outermost function bodies.
     bodies: Vec<(DeclId, Span)>,
+    /// The declarations that any file can find, under their qualified names.
+    published: Vec<(Text, DeclId)>,
     unit: u32,
     /// For each symbol, what stands for its name in its key.
     identities: Vec<NameKey>,
@@ -115,6 +117,7 @@ impl<'s> Builder<'s> {
             assignments: Vec::new(),
             type_tests: Vec::new(),
             bodies: Vec::new(),
+            published: Vec::new(),
             unit: 0,
             identities: Vec::new(),
             taken: Vec::with_capacity(exprs),

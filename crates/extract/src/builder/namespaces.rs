@@ -32,6 +32,7 @@ impl Builder<'_> {
         let whole = self.intern(&(qualified(namespace, &name) + what.ending()));
         self.bind_as(ScopeId::MODULE, whole, decl);
         self.provide(whole);
+        self.published.push((whole, decl));
         let mut provided = vec![Published::anywhere(NameKey::of(&name))];
         let mut end = 0;
         for part in namespace.split_terminator('.') {

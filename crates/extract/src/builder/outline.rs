@@ -83,6 +83,9 @@ impl Builder<'_> {
                 }
             }
         }
+        // A qualified name may be given in any item, so it counts as one of its own.
+        let published = self.published.iter().filter(|&&(name, id)| name != facts.decl(id).name);
+        outline.items.extend(published.map(|&(name, id)| (facts.key(name), key_of(id).0.into())));
         outline.items.push((Outline::BETWEEN, unseen));
         self.add_in_order(items, &item_of, &mut outline.items);
         outline.items.shrink_to_fit();

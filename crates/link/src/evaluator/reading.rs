@@ -79,7 +79,7 @@ impl<'a> Evaluator<'a> {
         self.record_item_around(at);
     }
 
-    pub(super) fn record_item_around(&mut self, at: DeclRef) {
+    pub(crate) fn record_item_around(&mut self, at: DeclRef) {
         if at.decl != DeclId::MODULE
             && let Some(name) = self.shape(at.file).item_around(at.decl)
         {

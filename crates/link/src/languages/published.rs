@@ -174,10 +174,11 @@ fn main_part_first(ev: &mut Evaluator<'_>, part: DeclRef) -> (bool, bool, bool) 
 fn bound_in(ev: &mut Evaluator<'_>, files: &[FileId], key: NameKey) -> Decls {
     let mut all = Decls::new();
     for &file in files.iter().take(MOST_PARTS) {
-        // Which of its items hold the name is no part of any one of them.
-        let bound = ev.items(file).bound(ScopeId::MODULE, key);
-        let bound = bound.iter().take(MOST_NAMESAKES);
-        all.extend(bound.map(|binding| DeclRef { file, decl: binding.decl }));
+        for binding in ev.bound(file, ScopeId::MODULE, key).iter().take(MOST_NAMESAKES) {
+            let declared = DeclRef { file, decl: binding.decl };
+            ev.record_item_around(declared);
+            all.push(declared);
+        }
     }
     all
 }

@@ -26,6 +26,8 @@ const REPOSITORIES: [&str; 4] = ["Repository", "Mapper", "Dao", "DAO"];
 const REPLIES: [&str; 4] = ["res", "resp", "response", "reply"];
 /// With more namesakes than this, a call's name says too little to be worth a line.
 const FEW_NAMESAKES: usize = 4;
+/// A line of bundled code has thousands of calls, and each would be looked for in all of it.
+const MOST_WORDS: usize = 100;
 /// The least likelihood at which an unsettled call is worth a line.
 const LIKELY: i32 = 50;
 
@@ -43,7 +45,8 @@ fn calls(graph: &Graph, node: &Node, keeps: impl Fn(&Site) -> bool) -> Vec<(Site
     });
     let named = |site: &Site| {
         let text = graph.text(node.id.file());
-        let name = words(text.line(site.line)).find(|word| WordKey::of(word) == site.name)?;
+        let mut written = words(text.line(site.line)).take(MOST_WORDS);
+        let name = written.find(|word| WordKey::of(word) == site.name)?;
         Some((*site, name.to_owned()))
     };
     inside.filter(|site| keeps(site)).filter_map(named).collect()
