@@ -52,7 +52,9 @@ def read_graph(export: bytes) -> tuple[dict[Site, set[str]], dict[tuple[str, str
 def lines_shown(answer: bytes) -> set[tuple[str, int]]:
     """The lines that an answer of `uses` has, as certain or as possible."""
     payload = json.loads(answer)
-    return {(it["file"], it["line"]) for key in ("results", "possible") for it in payload.get(key, [])}
+    return {
+        (it["file"], it["line"]) for key in ("results", "possible") for it in payload.get(key, [])
+    }
 
 
 def main() -> None:
@@ -67,7 +69,9 @@ def main() -> None:
         score(read_oracle(options.oracle), ask, options.verbose)
 
 
-def score(oracle: dict[Site, set[frozenset[str]]], ask: Callable[..., bytes], verbose: bool) -> None:
+def score(
+    oracle: dict[Site, set[frozenset[str]]], ask: Callable[..., bytes], verbose: bool
+) -> None:
     claims, ids = read_graph(ask("export", "--format", "jsonl"))
 
     def is_shown(site: Site, targets: frozenset[str]) -> bool:
