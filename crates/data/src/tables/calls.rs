@@ -211,9 +211,7 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         let Some(Value::Instance(class, _)) = receiver.map(|it| self.value(it)) else {
             return false;
         };
-        let ev = &mut self.source.ev;
-        let mut bases = ev.ancestors(class).into_iter();
-        bases.any(|it| ev.simple_name(it).is_some_and(|name| orm.connection_bases.has(name)))
+        self.source.ev.has_ancestor_named(class, |name| orm.connection_bases.has(name))
     }
 
     /// The table that a call is given as a model or by name.

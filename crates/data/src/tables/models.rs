@@ -114,9 +114,7 @@ impl<'a> Source<'_, 'a> {
         let singular = name.to_snake_case();
         let is_singular = singular.rsplit('_').next().is_some_and(|it| orm.uncountable.has(it))
             || !orm.singular_bases.is_empty()
-                && self.ev.ancestors(class).into_iter().any(|base| {
-                    self.ev.simple_name(base).is_some_and(|it| orm.singular_bases.has(it))
-                });
+                && self.ev.has_ancestor_named(class, |name| orm.singular_bases.has(name));
         if is_singular {
             Some(singular)
         } else {

@@ -44,6 +44,11 @@ impl Evaluator<'_> {
         self.arena.slice(list).to_vec()
     }
 
+    /// Whether `class` inherits from a type whose simple name `is_wanted`.
+    pub fn has_ancestor_named(&mut self, class: DeclRef, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.ancestors(class).into_iter().any(|it| self.simple_name(it).is_some_and(&is_wanted))
+    }
+
     pub(crate) fn ancestor_list(&mut self, class: DeclRef) -> Values {
         self.memoised(|memo| &mut memo.ancestors, class, |this| this.linearise(class))
     }

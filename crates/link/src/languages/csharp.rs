@@ -179,9 +179,7 @@ impl Resolver for CSharp {
             else {
                 return None;
             };
-            let mut bases = ev.ancestors(plain).into_iter();
-            let is_attribute =
-                bases.any(|it| ev.simple_name(it).is_some_and(|it| it.ends_with(ATTRIBUTE)));
+            let is_attribute = ev.has_ancestor_named(plain, |it| it.ends_with(ATTRIBUTE));
             (!is_attribute).then(|| of_a_library(ev, file, name))
         })
     }

@@ -88,19 +88,23 @@ impl Scan<'_, '_> {
             _ => decorator,
         };
         let name = self.facts.last_name(head).map_or("", |name| self.facts.text(name));
-        self.noted(head).is_some()
-            || name == "RestController"
-            || {
-                let all = self.ev.decorators(DeclRef { file: self.file, decl });
-                all.iter().any(|&(_, value)| {
-                let name = self.ev.simple_name(value).map(NameKey::of);
-                name.is_some_and(|name| self.rules.noted(name).next().is_some())
-                    || matches!(value, Value::Type(own) if self.ev.ancestors(own).into_iter().any(|base| {
-                        self.ev.simple_name(base).is_some_and(|it| self.rules.noted(NameKey::of(it)).next().is_some())
-                    }))
-                    || matches!(value, Value::Function(..))
-                        && self.facts.semantics().decorators == Some(Decorators::Factories)
-            })
+        self.noted(head).is_some() || name == "RestController" || {
+            let all = self.ev.decorators(DeclRef { file: self.file, decl });
+            all.iter().any(|&(_, value)| self.may_be_noted(value))
+        }
+    }
+
+    /// Whether a decorator is one that a rule notes, extends one, or may make one.
+    fn may_be_noted(&mut self, decorator: Value) -> bool {
+        let rules = self.rules;
+        let is_noted = |name: &str| rules.noted(NameKey::of(name)).next().is_some();
+        self.ev.simple_name(decorator).is_some_and(is_noted)
+            || match decorator {
+                Value::Type(own) => self.ev.has_ancestor_named(own, is_noted),
+                Value::Function(..) => {
+                    self.facts.semantics().decorators == Some(Decorators::Factories)
+                }
+                _ => false,
             }
     }
 

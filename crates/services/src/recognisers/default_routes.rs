@@ -1,6 +1,6 @@
 //! Controllers whose public methods are routes by their names, as in ASP.NET's `/{controller}/{action}`.
 
-use roadsign_facts::{DeclKind, Expr, Flags, NameKey};
+use roadsign_facts::{DeclKind, Expr, NameKey};
 use roadsign_link::{DeclRef, FileId};
 use roadsign_topology::route_template;
 
@@ -89,8 +89,7 @@ pub(super) fn gives(machine: &mut Machine<'_>, at: DeclRef, slot: Slot) -> bool 
 fn is_public(machine: &mut Machine<'_>, table: &conventions::DefaultRoutes, at: DeclRef) -> bool {
     let (facts, decl) = (machine.code.facts(at.file), machine.code.decl(at));
     let mut marks = facts.list(decl.decorators).iter().filter_map(|&it| facts.callee_name(it));
-    decl.flags & (Flags::EXPORTED | Flags::STATIC | Flags::GETTER | Flags::PROTECTED)
-        == Flags::EXPORTED
+    super::is_public_on_instances(decl.flags)
         && !marks.any(|mark| table.skipped.iter().any(|it| it == facts.text(mark)))
         && !table.except.iter().any(|it| it == facts.name(at.decl))
 }

@@ -1,7 +1,7 @@
 //! Methods that hear events because a library names them, as Spring's `onApplicationEvent` and a
 //! job's `perform` do.
 
-use roadsign_facts::{DeclId, DeclKind, FileFacts, Flags};
+use roadsign_facts::{DeclId, DeclKind, FileFacts};
 use roadsign_link::{DeclRef, Evaluator, FileId, Value as Resolved};
 use roadsign_topology::{Broker, Endpoint};
 
@@ -19,8 +19,7 @@ fn has_the_name(table: &ListeningMethod, facts: &FileFacts, method: DeclId) -> b
     let flags = facts.decl(method).flags;
     match table.methods.is_empty() {
         true => {
-            flags & (Flags::EXPORTED | Flags::PROTECTED | Flags::STATIC | Flags::GETTER)
-                == Flags::EXPORTED
+            super::is_public_on_instances(flags)
                 && !table.except.iter().any(|it| it == facts.name(method))
         }
         false => table.methods.iter().any(|it| it == facts.name(method)),
@@ -35,7 +34,7 @@ fn is_marked(ev: &mut Evaluator<'_>, table: &ListeningMethod, method: DeclRef) -
         [method, class].into_iter().flat_map(|it| facts.list(facts.decl(it.decl).decorators));
     table.marks.is_empty()
         || decorators.filter_map(|&it| facts.callee_name(it)).any(|it| is_mark(facts.text(it)))
-        || ev.ancestors(class).into_iter().any(|base| ev.simple_name(base).is_some_and(is_mark))
+        || ev.has_ancestor_named(class, is_mark)
 }
 
 impl Recogniser for ListeningMethods {

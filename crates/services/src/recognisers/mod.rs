@@ -31,7 +31,7 @@ use decorated::Decorated;
 use file_routes::FileRoutes;
 use grpc::Grpc;
 pub(crate) use rails::RAILS;
-use roadsign_facts::NameKey;
+use roadsign_facts::{Flags, NameKey};
 use roadsign_link::FileId;
 use ruled::Ruled;
 
@@ -74,4 +74,9 @@ pub(crate) trait Recogniser: Sync {
 
     /// What a noted spot says.
     fn read(&self, machine: &mut Machine<'_>, file: FileId, spot: Spot) -> Vec<Finding>;
+}
+
+/// Whether a framework can call a method with these flags on an object that it has made.
+fn is_public_on_instances(flags: Flags) -> bool {
+    flags & (Flags::EXPORTED | Flags::PROTECTED | Flags::STATIC | Flags::GETTER) == Flags::EXPORTED
 }

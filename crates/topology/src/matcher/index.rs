@@ -70,10 +70,10 @@ impl<'a> RouteIndex<'a> {
             Self { routes: Vec::new(), nodes: vec![Node::default()], starts: Default::default() };
         for draft in &drafts.routes {
             let Endpoint::Http { method, path } = &draft.endpoint else { continue };
-            let segments: Vec<Segment> = split(path).into_iter().map(Segment::parse).collect();
-            index.add_next_route(path);
+            let segments = segments_of(path);
+            index.add_next_route(&segments);
             if let Some(lower) = in_lower_case(path).filter(|_| draft.ignores_case) {
-                index.add_next_route(&lower);
+                index.add_next_route(&segments_of(&lower));
             }
             let (part, ends_in_slash) = (topology.parts.of(&draft.file), path.ends_with('/'));
             index.routes.push(HttpRoute { draft, part, method, segments, ends_in_slash });
@@ -81,9 +81,8 @@ impl<'a> RouteIndex<'a> {
         index
     }
 
-    fn add_next_route(&mut self, path: &str) {
-        let leaf =
-            split(path).into_iter().fold(0, |node, it| self.child(node, &Segment::parse(it)));
+    fn add_next_route(&mut self, segments: &[Segment]) {
+        let leaf = segments.iter().fold(0, |node, it| self.child(node, it));
         self.nodes[leaf].routes.push(self.routes.len());
     }
 
@@ -125,6 +124,10 @@ impl<'a> RouteIndex<'a> {
         starts.towards(asked).into_iter().for_each(|node| search.visit(node, asked));
         search.finish()
     }
+}
+
+fn segments_of(path: &str) -> Vec<Segment> {
+    split(path).into_iter().map(Segment::parse).collect()
 }
 
 /// A route that ignores letter case is in the tree in lower case too, if that is different.

@@ -171,8 +171,9 @@ impl Walk<'_> {
         if graph.count_unresolved_named(&node.name) > 0 && is_only_namesake(graph, node) {
             let family =
                 |id: NodeId| Some(Semantics::of(graph.file(id.file())?.language?).rules_of);
+            let own = family(node.id);
             for site in graph.unresolved_named(&node.name) {
-                if family(site.owner) == family(node.id) {
+                if family(site.owner) == own {
                     self.reach(from, possible_use(site.owner, node.id, site.line), way);
                 }
             }

@@ -48,10 +48,9 @@ pub(in crate::explore) fn front<'a>(
     if Some(handler) != view {
         own.iter_mut().for_each(|own| own.extend(of_function(machine, handler, MOST_NESTED)));
     }
-    let marked =
-        [handler].into_iter().chain(view.into_iter().flat_map(|it| machine.code.lineage(it)));
-    let is_exempt = marked.collect::<Vec<_>>().into_iter().any(|it| is_exempt(machine, it, guards))
-        || is_exempted_later(machine, applied, guards);
+    let is_exempt = !guards.exempting.is_empty()
+        && (is_marked_exempt(machine, handler, view, guards)
+            || is_exempted_later(machine, applied, guards));
     Front {
         passages: passages(machine, applied),
         own: own.map(|own| [names, own].concat()),
@@ -59,26 +58,34 @@ pub(in crate::explore) fn front<'a>(
     }
 }
 
-fn is_exempt(machine: &mut Machine<'_>, at: DeclRef, guards: &Guards) -> bool {
-    let facts = machine.code.facts(at.file);
-    let mut marks =
-        facts.list(machine.code.decl(at).decorators).iter().filter_map(|&it| facts.callee_name(it));
-    marks.any(|name| guards.exempting.iter().any(|it| it == facts.text(name)))
+/// Whether a handler, its class or a base of that bears a mark that lifts guards.
+fn is_marked_exempt(
+    machine: &mut Machine<'_>,
+    handler: DeclRef,
+    class: Option<DeclRef>,
+    guards: &Guards,
+) -> bool {
+    let lineage = class.map(|it| machine.code.lineage(it));
+    [handler].into_iter().chain(lineage.into_iter().flatten()).any(|at| {
+        let facts = machine.code.facts(at.file);
+        let decorators = facts.list(machine.code.decl(at).decorators);
+        let mut marks = decorators.iter().filter_map(|&it| facts.callee_name(it));
+        marks.any(|name| guards.exempting.iter().any(|it| it == facts.text(name)))
+    })
 }
 
 /// Whether such a mark is called on the route or on one of its groups: `MapGet(...).AllowAnonymous()`.
 fn is_exempted_later<'a>(machine: &mut Machine<'a>, route: &Applied<'a>, guards: &Guards) -> bool {
-    !guards.exempting.is_empty()
-        && route.lineage().any(|each| {
-            let chain: Vec<_> =
-                std::iter::successors(Some(each.site), |&it| machine.code.parent(it)).collect();
-            chain.into_iter().any(|it| {
-                machine
-                    .code
-                    .last_name(it)
-                    .is_some_and(|name| guards.exempting.iter().any(|it| it == name))
-            })
+    route.lineage().any(|each| {
+        let chain: Vec<_> =
+            std::iter::successors(Some(each.site), |&it| machine.code.parent(it)).collect();
+        chain.into_iter().any(|it| {
+            machine
+                .code
+                .last_name(it)
+                .is_some_and(|name| guards.exempting.iter().any(|it| it == name))
         })
+    })
 }
 
 /// What stands in front of a controller's method that no route's rule meets.
@@ -86,7 +93,7 @@ pub(crate) fn of_action(machine: &mut Machine<'_>, method: DeclRef, class: DeclR
     let guards = conventions(&machine.code, Site::within(class.file));
     let marked: Vec<_> = machine.code.lineage(class).into_iter().rev().chain([method]).collect();
     let own = Some(marked.iter().flat_map(|&it| of_function(machine, it, 0)).collect());
-    let is_exempt = marked.iter().any(|&it| is_exempt(machine, it, guards));
+    let is_exempt = is_marked_exempt(machine, method, Some(class), guards);
     let exempted = if is_exempt { guards.exempted.clone() } else { Vec::new() };
     Front { passages: Vec::new(), own, exempted }
 }
