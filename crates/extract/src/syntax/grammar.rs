@@ -1,8 +1,14 @@
 //! Tables from a grammar's numeric node kinds and fields to ours, built once from their names.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use tree_sitter::Language;
 
-use super::{Slot, Tokens};
+use super::{Slot, Tokens, table};
+
+/// The bytes of source after which a grammar is unpacked. An edit seldom has so many.
+const UNPACK_AFTER: usize = 200_000;
 
 /// The kinds of node that one front end tells apart. [`kinds!`] implements it.
 pub(crate) trait NodeKind: Copy + Eq + Send + Sync + 'static {
@@ -114,7 +120,9 @@ fields! {
 
 /// A tree-sitter grammar with its tables.
 pub(crate) struct Grammar<K> {
-    pub(super) language: Language,
+    pub(super) published: Language,
+    unpacked: OnceLock<Language>,
+    bytes_parsed: AtomicUsize,
     roles: Vec<Role<K>>,
     fields: Vec<Field>,
 }
@@ -132,7 +140,16 @@ impl<K: NodeKind> Grammar<K> {
         let field = |id| language.field_name_for_id(id).map_or(Field::None, Field::named);
         let roles = (0..language.node_kind_count() as u16).map(role).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, roles, fields }
+        let (unpacked, bytes_parsed) = Default::default();
+        Self { published: language, unpacked, bytes_parsed, roles, fields }
+    }
+
+    /// The form of it that is the quickest for so many more bytes. All make the same trees.
+    pub(super) fn for_parsing(&self, bytes: usize) -> &Language {
+        match self.bytes_parsed.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) {
+            ..UNPACK_AFTER => &self.published,
+            _ => self.unpacked.get_or_init(|| table::unpacked(&self.published)),
+        }
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 mod grammar;
 mod node;
 mod reader;
+mod table;
 mod tokens;
 mod walk;
 

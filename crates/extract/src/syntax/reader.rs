@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Grammar, NodeKind, Span, Syntax};
 use crate::{MAX_PARSE_TIME, Refusal};
@@ -33,7 +33,7 @@ impl Reader {
         text: &[u8],
         repair: Repair,
     ) -> Result<Syntax<K>, Refusal> {
-        self.start(grammar);
+        self.start(grammar.for_parsing(text.len()));
         let repaired = LazyCell::new(|| {
             let mut repaired = text.to_vec();
             repair(text, &mut repaired);
@@ -59,15 +59,15 @@ impl Reader {
         Syntax::copy(&tree, grammar, origin).ok()
     }
 
-    /// Parses a file and drops its tree.
+    /// Parses a file with the grammar as it is published, and drops its tree.
     pub fn discard<K>(&mut self, grammar: &Grammar<K>, text: &[u8]) {
-        self.start(grammar);
+        self.start(&grammar.published);
         self.parse(text, || false);
     }
 
-    fn start<K>(&mut self, grammar: &Grammar<K>) {
+    fn start(&mut self, language: &Language) {
         self.deadline = Instant::now() + MAX_PARSE_TIME;
-        let loaded = self.parser.set_language(&grammar.language);
+        let loaded = self.parser.set_language(language);
         loaded.expect("the bundled grammars fit the bundled tree-sitter");
     }
 
