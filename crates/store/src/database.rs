@@ -12,7 +12,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::encoding::{decode, encode};
 use crate::layer::Layer;
+use crate::staging::{Staging, in_order};
 use crate::{Error, Result};
 
 /// How long to wait for SQLite's own locks. Writers queue on a lock of their own first, so these
@@ -109,13 +111,15 @@ pub struct Database {
     connection: Arc<Mutex<Connection>>,
     /// If there is one, it takes every write, and the connection's own transaction is left alone.
     layer: Option<Layer>,
+    staging: Staging,
 }
 
 impl Database {
     /// A database that starts out as this one is read now, and whose changes stay in memory.
     pub fn layered(&self) -> Self {
         let layer = self.layer.as_ref().map_or_else(Layer::default, Layer::copy);
-        Self { connection: Arc::clone(&self.connection), layer: Some(layer) }
+        let connection = Arc::clone(&self.connection);
+        Self { connection, layer: Some(layer), staging: Staging::default() }
     }
 
     pub fn layer(&self) -> Option<&Layer> {
@@ -133,13 +137,13 @@ impl Database {
         let database = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
         database.execute(
             "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-             PRAGMA cache_size = -16384; BEGIN",
+             PRAGMA cache_size = -1024; BEGIN",
         )?;
         for table in Table::ALL {
             database
                 .execute(&format!("CREATE TABLE {table} (key INTEGER PRIMARY KEY, value BLOB)"))?;
         }
-        Ok(database)
+        Ok(Self { staging: Staging::of_empty_tables(), ..database })
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
@@ -147,7 +151,8 @@ impl Database {
         let connection = Connection::open_with_flags(path, flags)?;
         connection.busy_timeout(PATIENCE)?;
         connection.set_prepared_statement_cache_capacity(6 * Table::ALL.len());
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), layer: None })
+        let connection = Arc::new(Mutex::new(connection));
+        Ok(Self { connection, layer: None, staging: Staging::default() })
     }
 
     /// Turns on the write-ahead log in the file at `path`, unless it does not work there.
@@ -193,6 +198,9 @@ impl Database {
         if let Some(row) = self.layer.as_ref().and_then(|layer| layer.get(table, key)) {
             return Ok((!row.is_empty()).then(|| row.to_vec()));
         }
+        if let Some(rows) = self.staging.of(table).as_deref().and_then(Option::as_ref) {
+            return Ok(rows.get(&key).cloned());
+        }
         let connection = self.lock();
         let mut statement = connection.prepare_cached(&STATEMENTS[table as usize].get)?;
         let mut rows = statement.query([key as i64])?;
@@ -210,12 +218,38 @@ impl Database {
         self.put_all(table, vec![(key, value)])
     }
 
-    /// Writes rows with different keys in one turn on the connection. An empty value deletes its row.
-    pub fn put_all(&self, table: Table, mut rows: Vec<(u64, Vec<u8>)>) -> Result<()> {
+    /// Puts rows with different keys. An empty value deletes its row.
+    pub fn put_all(&self, table: Table, rows: Vec<(u64, Vec<u8>)>) -> Result<()> {
         if let Some(layer) = &self.layer {
             layer.put_all(table, rows);
-            return Ok(());
+        } else if let Some(staged) = self.staging.of(table).as_deref_mut().and_then(Option::as_mut)
+        {
+            for (key, row) in rows {
+                if row.is_empty() {
+                    staged.remove(&key)
+                } else {
+                    staged.insert(key, row)
+                };
+            }
+        } else {
+            self.write(table, rows)?;
         }
+        Ok(())
+    }
+
+    /// Moves a table of a new database from memory to SQLite, unless it is there.
+    pub fn write_staged(&self, table: Table) -> Result<()> {
+        let Some(mut staged) = self.staging.of(table) else { return Ok(()) };
+        let mut rows = in_order(staged.take().into_iter().flatten()).into_iter();
+        // Each batch is freed as soon as it is written, and other tables get their turns.
+        while rows.len() > 0 {
+            self.write(table, rows.by_ref().take(MANY_ROWS).collect())?;
+        }
+        Ok(())
+    }
+
+    /// Writes rows in one turn on the connection.
+    fn write(&self, table: Table, mut rows: Vec<(u64, Vec<u8>)>) -> Result<()> {
         for (key, value) in rows.iter_mut().filter(|(_, value)| !value.is_empty()) {
             value.extend(checksum(*key, value));
         }
@@ -248,7 +282,15 @@ impl Database {
     }
 
     /// Visits each row. `visit` must not use the database.
-    pub fn scan(&self, table: Table, visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+    pub fn scan(
+        &self,
+        table: Table,
+        mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(rows) = self.staging.of(table).as_deref().and_then(Option::as_ref) {
+            let rows = in_order(rows.iter().map(|(&key, row)| (key, row)));
+            return rows.into_iter().try_for_each(|(key, row)| visit(key, row));
+        }
         match &self.layer {
             Some(layer) => layer.scan(table, |below| self.scan_file(table, below), visit),
             None => self.scan_file(table, visit),
@@ -283,7 +325,9 @@ fn visit_rows(
     Ok(())
 }
 
-fn checksum(key: u64, value: &[u8]) -> [u8; 4] {
+pub const CHECKSUM_SIZE: usize = 4;
+
+fn checksum(key: u64, value: &[u8]) -> [u8; CHECKSUM_SIZE] {
     (xxh3_64_with_seed(value, key) as u32).to_le_bytes()
 }
 
@@ -291,28 +335,5 @@ fn unseal(table: Table, key: u64, sealed: &[u8]) -> Result<&[u8]> {
     match sealed.split_last_chunk() {
         Some((value, &sum)) if sum == checksum(key, value) => Ok(value),
         _ => Err(Error::Damaged(format!("a row of `{table}` fails its checksum"))),
-    }
-}
-
-/// The size from which a value is worth compressing.
-const COMPRESS_FROM: usize = 256;
-
-/// A value's bytes, followed by whether they are compressed.
-pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    let plain = postcard::to_extend(value, Vec::with_capacity(COMPRESS_FROM))?;
-    let compress = plain.len() >= COMPRESS_FROM;
-    let mut bytes = if compress { lz4_flex::compress_prepend_size(&plain) } else { plain };
-    bytes.push(compress.into());
-    Ok(bytes)
-}
-
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    match bytes.split_last() {
-        Some((0, plain)) => Ok(postcard::from_bytes(plain)?),
-        Some((_, packed)) => {
-            let plain = lz4_flex::decompress_size_prepended(packed).map_err(Error::damaged)?;
-            Ok(postcard::from_bytes(&plain)?)
-        }
-        None => Err(Error::damaged("a value is empty")),
     }
 }

@@ -12,6 +12,7 @@ mod chunks;
 mod comparison;
 mod database;
 mod edge_types;
+mod encoding;
 mod error;
 mod file;
 mod layer;
@@ -21,6 +22,7 @@ mod postings;
 mod rows;
 mod shelf;
 mod snapshot;
+mod staging;
 mod store;
 mod transaction;
 

@@ -7,6 +7,7 @@ use roadsign_model::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::encoding::Append;
 use crate::postings::{Entry, KEY_BITS, List};
 use crate::{EdgeTypes, Result, Totals};
 
@@ -62,7 +63,7 @@ impl NodeTable {
             let types_out = leaving(edges, node.id).iter().map(|edge| edge.edge_type).collect();
             let start = table.encoded.len() as u32;
             table.slots.push(Slot { place: place(node.id), start, types_out });
-            table.encoded = postcard::to_extend(node, table.encoded)?;
+            postcard::serialize_with_flavor(node, Append(&mut table.encoded))?;
         }
         table.slots.sort_unstable_by_key(|slot| slot.place);
         Ok(table)

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::database::{Database, Table, decode};
+use crate::database::{Database, Table};
+use crate::encoding::decode;
 use crate::{Error, Result};
 
 /// One kind of the indexer's own records.
@@ -129,6 +130,11 @@ impl Shelves<'_> {
     /// Removes the record under `key`, if there is one.
     pub fn remove(self, shelf: Shelf, key: u64) -> Result<()> {
         self.0.delete(shelf.table(), key)
+    }
+
+    /// Says that a first build has filled a shelf, which then need not wait in memory for the commit.
+    pub fn write_out(self, shelf: Shelf) -> Result<()> {
+        self.0.write_staged(shelf.table())
     }
 
     /// How many bytes a shelf's records take.

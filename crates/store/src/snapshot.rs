@@ -16,7 +16,8 @@ use roadsign_model::{
 use serde::de::DeserializeOwned;
 
 use crate::chunks::OpenSegments;
-use crate::database::{Database, Table, decode};
+use crate::database::{Database, Table};
+use crate::encoding::decode;
 use crate::memo::Memo;
 use crate::postings::List;
 use crate::rows::{self, Counts, Head, NodeTable, Single, file_row};

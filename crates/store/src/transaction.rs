@@ -10,7 +10,8 @@ use roadsign_model::{Drift, Edge, FileKey, Fragment, NodeId, Service, ServiceRol
 use rustc_hash::FxHashSet;
 
 use crate::chunks::ChunkWriter;
-use crate::database::{Database, Table, encode};
+use crate::database::{Database, Table};
+use crate::encoding::encode;
 use crate::memo::lock;
 use crate::omissions::OmissionChanges;
 use crate::postings::{List, Postings};
@@ -193,8 +194,11 @@ impl Transaction {
         self.chunks.put(file, chunks)
     }
 
-    /// Writes out some of the chunks put so far, for as long as this thread `is_spare`.
-    pub fn flush_chunks(&self, is_spare: impl Fn() -> bool) -> Result<()> {
+    /// Does some of the commit's work, for as long as this thread `is_spare`. Call it once every
+    /// file is linked.
+    pub fn write_ahead(&self, is_spare: impl Fn() -> bool) -> Result<()> {
+        let whole = [Table::Mentions, Table::LinkReads, Table::Headers];
+        whole.into_iter().try_for_each(|table| self.database.write_staged(table))?;
         self.chunks.flush_while(is_spare)
     }
 
@@ -223,9 +227,12 @@ impl Transaction {
             self.site_names.write(database, |_| Ok(()))
         };
         let edges = || self.incoming.write(database, |lists| self.recount(lists));
-        let (edges, (names, chunks)) =
-            rayon::join(edges, || rayon::join(names, || self.chunks.finish()));
-        edges.and(names).and(chunks)?;
+        let staged = || Table::ALL.iter().try_for_each(|&table| database.write_staged(table));
+        let ((staged, names), (chunks, edges)) = rayon::join(
+            || rayon::join(staged, names),
+            || rayon::join(|| self.chunks.finish(), edges),
+        );
+        staged.and(names).and(chunks).and(edges)?;
         self.omissions.write(database)?;
 
         let mut head = *lock(&self.head);
@@ -245,12 +252,15 @@ impl Transaction {
     /// Brings the counts of incoming edges in line with some rewritten lists.
     fn recount(&self, lists: &[(u64, List)]) -> Result<()> {
         let row = |key: u64| file_row(NodeId::from_sort_key(key).file());
-        for same_file in lists.chunk_by(|a, b| row(a.0) == row(b.0)) {
+        let recounted = lists.chunk_by(|a, b| row(a.0) == row(b.0)).map(|same_file| {
             let key = row(same_file[0].0);
-            let mut counts: Counts = self.database.load(Table::Counts, key)?.unwrap_or_default();
+            let mut counts: Counts = match self.first {
+                Some(_) => Counts::default(),
+                None => self.database.load(Table::Counts, key)?.unwrap_or_default(),
+            };
             counts.update(same_file);
-            self.put_unless_empty(Table::Counts, FileKey(key as u32), &counts, counts.size())?;
-        }
-        Ok(())
+            Ok((key, if counts.size() == 0 { Vec::new() } else { encode(&counts)? }))
+        });
+        self.database.put_all(Table::Counts, recounted.collect::<Result<_>>()?)
     }
 }

@@ -127,14 +127,17 @@ impl Update<'_> {
         let neighbours = members.iter().map(|it| it.neighbour);
         let edited = outcomes.iter().filter(|it| it.record.is_some()).map(|it| it.key);
         let files = self.files_to_link(&facts, edited.chain(neighbours), &mut changes)?;
-        let mut changes = changes.with(self.link(&facts, &files, outcomes)?);
+        let (written, linked) =
+            rayon::join(|| shelves.write_out(Shelf::Facts), || self.link(&facts, &files, outcomes));
+        written?;
+        let mut changes = changes.with(linked?);
         changes.keys.extend(self.patch_importers(&members, &changes.relinked)?);
         let joined = OnceLock::new();
         let run_global = || joined.set(self.run_global(project, &facts, changes));
         // So does the search index. What is left of it fills those that the commit leaves idle.
         let fill = || {
             let filled = fill()?;
-            self.transaction.flush_chunks(|| joined.get().is_none())?;
+            self.transaction.write_ahead(|| joined.get().is_none())?;
             Result::Ok(filled)
         };
         let (_, filled) = rayon::join(run_global, fill);

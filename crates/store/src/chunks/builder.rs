@@ -19,6 +19,7 @@ use crate::{Error, Result};
 
 /// The postings at which a segment is written out and the next begun. Each takes 8 bytes.
 const MOST_POSTINGS: usize = 3 << 20;
+const FEW_POSTINGS: usize = 1 << 16;
 
 /// A posting keeps how often its chunk has the term in these bits, and its chunk in the rest.
 const FREQUENCY_BITS: u32 = 8;
@@ -85,6 +86,10 @@ impl Builder {
     }
 
     pub fn add(&mut self, file: FileKey, chunks: &[ChunkText<'_>]) {
+        // What has come this far is a build. Untouched room costs nothing, and moving does.
+        if (FEW_POSTINGS..MOST_POSTINGS).contains(&self.postings.all.capacity()) {
+            self.postings.all.reserve_exact(MOST_POSTINGS);
+        }
         for ChunkText { chunk, pieces } in chunks {
             let (number, start) = (self.next_chunk(), self.postings.all.len());
             let mut lengths = [0; FIELDS];
