@@ -157,11 +157,14 @@ fn says_something(variants: &[&Matched], at: usize) -> bool {
             (false, true) => {
                 own.differs_only_in_base(other) || is_vague(own) || variants.len() > MOST_BRANCHES
             }
-            (false, false) => {
-                other_at < at && other.node.name == own.node.name
-                    || is_vague(own) && !is_vague(other)
-                    || !is_vague(other) && own.fills_in(other)
-            }
+            (false, false) => match (is_vague(own), is_vague(other)) {
+                (true, false) => true,
+                (false, true) => false,
+                (_, is_vague) => {
+                    other_at < at && other.node.name == own.node.name
+                        || !is_vague && own.fills_in(other)
+                }
+            },
         }
     })
 }
