@@ -15,19 +15,18 @@ mod tables;
 pub use assemble::{Layer, assemble};
 pub use notes::Notes;
 use roadsign_facts::config::ConfigFile;
-use roadsign_link::{Evaluator, FileId, is_test_path};
-use roadsign_model::Fragment;
+use roadsign_link::{Evaluator, FileId, Linked, is_test_path};
 
 use crate::source::Source;
 
 /// The notes of a file that `ev` has just linked. The queries that cannot be read join the
-/// unresolved sites of its `graph`.
-pub fn of_source(ev: &mut Evaluator<'_>, file: FileId, graph: &mut Fragment) -> Notes {
+/// unresolved sites of its graph.
+pub fn of_source(ev: &mut Evaluator<'_>, file: FileId, linked: &mut Linked) -> Notes {
     let mut source = Source::new(ev, file);
     tables::note(&mut source);
     settings::note(&mut source);
-    source.note_uses_of_constants(&graph.edges);
-    graph.unresolved.append(&mut source.unread);
+    source.note_uses_of_constants(&linked.references);
+    linked.fragment.unresolved.append(&mut source.unread);
     source.notes
 }
 

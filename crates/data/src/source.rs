@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, Flags, Operator};
 use roadsign_link::{DeclRef, Evaluator, FileId, Value};
-use roadsign_model::{Edge, EdgeType, NodeId, Unresolved};
-use rustc_hash::{FxHashMap, FxHashSet};
+use roadsign_model::{NodeId, Unresolved};
+use rustc_hash::FxHashMap;
 
 use crate::notes::{Access, Notes, Read, Site};
 use crate::rules::DataRules;
@@ -115,18 +115,12 @@ impl<'s, 'a> Source<'s, 'a> {
 
     /// To use a constant that holds a query is to run it, and to use one that holds a setting is
     /// to read that.
-    pub fn note_uses_of_constants(&mut self, edges: &[Edge]) {
-        let references = edges.iter().filter(|edge| edge.edge_type == EdgeType::References);
-        let lines: FxHashSet<_> = references.map(|edge| edge.line).collect();
+    pub fn note_uses_of_constants(&mut self, references: &[(ExprId, DeclRef)]) {
         let mut held = FxHashMap::<DeclRef, (Vec<Access>, Option<Read>)>::default();
-        for (id, expr) in self.facts.all_exprs() {
-            if !matches!(expr, Expr::Name(..) | Expr::Member(..))
-                || !lines.contains(&self.facts.line(id))
-            {
+        for &(id, constant) in references {
+            if !self.is_constant(constant) {
                 continue;
             }
-            let origin = self.ev.evaluate(self.file, id).origin;
-            let Some(constant) = origin.filter(|&it| self.is_constant(it)) else { continue };
             let (accesses, read) = held.entry(constant).or_insert_with(|| {
                 (tables::held_by(self, constant), settings::held_by(self, constant))
             });

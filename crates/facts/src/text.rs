@@ -17,16 +17,19 @@ pub struct NameKey(pub u64);
 
 impl NameKey {
     /// The key of `name`. It is FNV-1a because that can run at compile time.
+    #[inline]
     pub const fn of(name: &str) -> Self {
         Self(0xcbf2_9ce4_8422_2325).then(name)
     }
 
     /// The top bits, which sort as the key does.
+    #[inline]
     pub const fn rank(self) -> u16 {
         (self.0 >> 48) as u16
     }
 
     /// The key of this name with `more` appended.
+    #[inline]
     pub const fn then(self, more: &str) -> Self {
         let bytes = more.as_bytes();
         let mut hash = self.0;
@@ -92,6 +95,21 @@ impl Texts {
     #[inline]
     pub fn key(&self, text: Text) -> NameKey {
         self.keys[text.0 as usize]
+    }
+
+    /// How many strings there are.
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Makes room for about so many strings.
+    pub fn with_room_for(strings: usize) -> Self {
+        const USUAL_LENGTH: usize = 16;
+        let mut texts = Self::default();
+        texts.buffer.reserve(strings * USUAL_LENGTH);
+        texts.ends.reserve(strings);
+        texts.keys.reserve(strings);
+        texts
     }
 
     /// Whether the file has a name or string with this key.

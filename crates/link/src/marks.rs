@@ -1,8 +1,9 @@
 //! What a file's path says of it: test code, or code that a tool wrote.
 
+use smallvec::SmallVec;
+
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "__test__", "__mocks__", "e2e", "cypress", "testdata"];
-const TEST_ROOTS: &[&str] = &["src/it/java/", "spec/support/", "spec/factories/"];
 const TEST_ENDINGS: &[&str] = &[".test", ".spec", ".cy", "-spec", "_spec", "_test", "_tests"];
 const TEST_STEMS: &[&str] =
     &["test", "tests", "conftest", "locustfile", "spec_helper", "rails_helper"];
@@ -28,11 +29,12 @@ fn folders_and_stem(path: &str) -> (impl Iterator<Item = &str>, &str) {
 
 /// Whether the file is test code, by the conventions of the usual test runners.
 pub fn is_test_path(path: &str) -> bool {
-    let (mut folders, stem) = folders_and_stem(path);
+    let (folders, stem) = folders_and_stem(path);
+    let folders: SmallVec<[_; 12]> = folders.collect();
     // Below Maven's `src/main`, folders are packages and may have any name.
-    !path.contains("src/main/") && folders.any(is_test_folder)
-        || path.split("src/").skip(1).any(|below| below.split_once('/').is_some_and(is_test_set))
-        || TEST_ROOTS.iter().any(|root| path.contains(root))
+    let are_packages = || folders.windows(2).any(|pair| pair == ["src", "main"]);
+    folders.iter().any(|it| is_test_folder(it)) && !are_packages()
+        || (0..folders.len()).any(|at| is_test_root(&folders[at..]))
         || stem.starts_with("test_")
         || TEST_STEMS.contains(&stem)
         || TEST_ENDINGS.iter().any(|ending| stem.ends_with(ending))
@@ -40,14 +42,19 @@ pub fn is_test_path(path: &str) -> bool {
 
 /// A runner's own folder, or a .NET project such as `Shop.UnitTests`.
 fn is_test_folder(folder: &str) -> bool {
+    let mut parts = folder.as_bytes().split(|&byte| byte == b'.').enumerate();
     TEST_FOLDERS.contains(&folder)
-        || folder.split('.').any(|part| part.ends_with("Tests"))
-        || folder.split('.').skip(1).any(|part| part == "Test")
+        || parts.any(|(at, part)| part.ends_with(b"Tests") || at > 0 && part == b"Test")
 }
 
-/// Whether a folder of `src` is one of Gradle's test sets, such as `commonTest/kotlin`.
-fn is_test_set((set, below): (&str, &str)) -> bool {
-    set.ends_with("Test") && (below.starts_with("java/") || below.starts_with("kotlin/"))
+/// Whether some folders start with one of Gradle's test sets, such as `src/commonTest/kotlin`,
+/// with Maven's integration tests, or with what RSpec's tests share.
+fn is_test_root(folders: &[&str]) -> bool {
+    match folders {
+        ["src", "it", "java", ..] | ["spec", "support" | "factories", ..] => true,
+        ["src", set, "java" | "kotlin", ..] => set.ends_with("Test"),
+        _ => false,
+    }
 }
 
 /// Whether the file's name or folder says that a tool wrote it.

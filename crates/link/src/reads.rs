@@ -64,6 +64,49 @@ impl ReadKey {
     }
 }
 
+/// The keys that were read. Most reads repeat a recent one, which a small table catches at less
+/// cost than a set would.
+pub(crate) struct ReadLog {
+    /// In the place that its lowest bits give, the latest key.
+    recent: Box<[u32; Self::RECENT]>,
+    all: Vec<ReadKey>,
+}
+
+impl Default for ReadLog {
+    fn default() -> Self {
+        // No key belongs in the place that it starts in.
+        let recent = Box::new(std::array::from_fn(|place| !(place as u32)));
+        Self { recent, all: Vec::with_capacity(Self::RECENT) }
+    }
+}
+
+impl ReadLog {
+    const RECENT: usize = 1024;
+
+    #[inline]
+    pub fn add(&mut self, key: ReadKey) {
+        if std::mem::replace(&mut self.recent[key.0 as usize % Self::RECENT], key.0) != key.0 {
+            if self.all.len() == self.all.capacity() {
+                self.drop_repeats();
+            }
+            self.all.push(key);
+        }
+    }
+
+    #[cold]
+    fn drop_repeats(&mut self) {
+        self.all.sort_unstable();
+        self.all.dedup();
+        self.all.reserve(3 * self.all.len());
+    }
+
+    pub fn into_sorted(mut self) -> Vec<ReadKey> {
+        self.all.sort_unstable();
+        self.all.dedup();
+        self.all
+    }
+}
+
 /// The keys whose values differ between two lists, in which a key may stand several times.
 pub fn differing<K: Copy + Ord, V: Copy + Eq>(old: &[(K, V)], new: &[(K, V)]) -> Vec<K> {
     let [old, new] = [old, new].map(|list| {

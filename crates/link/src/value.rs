@@ -141,6 +141,15 @@ pub(crate) struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
+    /// Makes the room that linking a file of so many expressions usually needs.
+    pub fn reserve(&mut self, expressions: usize) {
+        let paths = 28 + expressions / 8;
+        self.paths.reserve(paths);
+        self.path_ids.reserve(paths);
+        self.values.reserve(paths);
+        self.lists.reserve(paths / 2);
+    }
+
     pub fn list(&mut self, items: &[Value]) -> Values {
         if items.is_empty() {
             return Values::EMPTY;

@@ -83,6 +83,11 @@ fn without_template_suffix(name: &str) -> &str {
     stripped.filter(|name| !is_manifest(name)).unwrap_or(name)
 }
 
+/// Whether the file at `path` is one of .NET's `appsettings`, in whose keys colons part the sections.
+pub fn is_dotnet_settings(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.starts_with("appsettings"))
+}
+
 fn is_json_manifest(folder: &str, name: &str) -> bool {
     let parent = folder.rsplit('/').next().unwrap_or(folder);
     // A shared package of compiler settings names its files freely, and others extend them.
@@ -90,7 +95,7 @@ fn is_json_manifest(folder: &str, name: &str) -> bool {
         parent.contains("tsconfig") || (parent.contains("typescript") && parent.contains("config"));
     matches!(name, "package.json" | "project.json" | "composer.json" | "vercel.json")
         || name.contains("tsconfig")
-        || name.starts_with("appsettings")
+        || is_dotnet_settings(name)
         || name.starts_with("jsconfig")
         || name.starts_with("proxy.conf")
         || holds_compiler_settings

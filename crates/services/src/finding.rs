@@ -116,6 +116,8 @@ pub(crate) struct Route {
     pub name: Option<String>,
     pub serving: Serving,
     pub ignores_case: bool,
+    /// Whether a request may add a format, such as `.json`, to its path.
+    pub takes_format: bool,
     /// The concrete types that its handler is built with.
     pub built_with: Vec<NodeId>,
     pub front: Front,
@@ -143,6 +145,7 @@ impl Route {
             name: None,
             serving: Serving::AtItsPath,
             ignores_case: false,
+            takes_format: false,
             built_with: Vec::new(),
             front: Front::default(),
             bodies: Bodies::default(),

@@ -2,7 +2,9 @@
 //!
 //! This runs for every file, so a recogniser asks only what linking has already worked out.
 
-use roadsign_facts::{DeclId, ExprId, FileFacts, NameKey};
+use std::rc::Rc;
+
+use roadsign_facts::{DeclId, Expr, ExprId, FileFacts, NameKey};
 use roadsign_link::{DeclRef, Evaluator, FileId, ReadKey, differing, is_generated_path};
 use roadsign_model::{FileKey, LocalKey};
 use serde::{Deserialize, Serialize};
@@ -105,6 +107,7 @@ pub(crate) struct Scan<'s, 'a> {
     pub facts: &'a FileFacts,
     pub rules: &'s RuleSet,
     pub is_generated: bool,
+    calls: Option<Rc<[ExprId]>>,
     recogniser: u8,
     summary: Summary,
 }
@@ -113,7 +116,23 @@ impl<'s, 'a> Scan<'s, 'a> {
     pub fn new(ev: &'s mut Evaluator<'a>, file: FileId, rules: &'s RuleSet) -> Self {
         let facts = ev.facts(file);
         let is_generated = facts.generated || is_generated_path(&ev.layout().file(file).path);
-        Self { ev, file, facts, rules, is_generated, recogniser: 0, summary: Summary::default() }
+        Self {
+            ev,
+            file,
+            facts,
+            rules,
+            is_generated,
+            calls: None,
+            recogniser: 0,
+            summary: Summary::default(),
+        }
+    }
+
+    /// The file's calls and `new` expressions, which most recognisers look at alone.
+    pub fn calls(&mut self) -> Rc<[ExprId]> {
+        let is_call = |(id, expr)| matches!(expr, Expr::Call(..) | Expr::New(..)).then_some(id);
+        let find = || self.facts.all_exprs().filter_map(is_call).collect();
+        Rc::clone(self.calls.get_or_insert_with(find))
     }
 
     pub fn path(&self) -> &'a str {

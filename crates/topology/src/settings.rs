@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use roadsign_facts::config::Setting;
-use roadsign_model::ConfigSyntax;
+use roadsign_model::{ConfigSyntax, is_dotnet_settings};
 use rustc_hash::FxHashMap;
 
 use crate::configs::{Configs, Variables, variable, variables};
@@ -64,8 +64,8 @@ impl Settings {
             let files = settings.files.entry(paths::folder(path).to_owned()).or_default();
             files.push(filled(variables(document, &[])));
         }
-        let is_dotnets = |path: &str| paths::name(path).starts_with("appsettings");
-        for (path, document) in configs.of(ConfigSyntax::Json).filter(|it| is_dotnets(it.0)) {
+        for (path, document) in configs.of(ConfigSyntax::Json).filter(|it| is_dotnet_settings(it.0))
+        {
             let mut sections = Variables::new();
             add_sections(document, "", &mut sections);
             settings.files.entry(paths::folder(path).to_owned()).or_default().push(sections);

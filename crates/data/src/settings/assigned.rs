@@ -1,23 +1,24 @@
 //! The lines of configuration that set a variable or a key.
 
 use roadsign_facts::config::{Setting, Value};
+use roadsign_model::is_dotnet_settings;
 
 use super::fields::placeholders;
 use super::is_variable_name;
 use crate::notes::Assignment;
 
 /// The files whose dotted keys a framework reads.
-const KEYED_FILES: [&str; 5] = ["application", "appsettings", "bootstrap", "config", "settings"];
+const KEYED_FILES: [&str; 4] = ["application", "bootstrap", "config", "settings"];
 
 pub(crate) fn note(path: &str, document: &Setting, all: &mut Vec<Assignment>) {
     let name = path.rsplit('/').next().unwrap_or(path);
     let has_keys = name.ends_with(".properties")
+        || is_dotnet_settings(name)
         || KEYED_FILES.iter().any(|it| name.starts_with(it))
         || ["spring", "server", "eureka"].iter().any(|key| document.get(key).is_some());
     let first = all.len();
     walk(document, "", has_keys, all);
-    // .NET parts a key's sections with colons.
-    for assignment in all[first..].iter_mut().filter(|_| name.starts_with("appsettings")) {
+    for assignment in all[first..].iter_mut().filter(|_| is_dotnet_settings(name)) {
         assignment.name = assignment.name.replace('.', ":");
     }
 }

@@ -15,7 +15,7 @@ use roadsign_facts::{
     Scope, ScopeId, ScopeKind, Text, Texts,
 };
 use roadsign_model::Language;
-use roadsign_model::mentions::{WordKey, Written};
+use roadsign_model::mentions::Written;
 use rustc_hash::FxHashMap;
 
 pub(crate) use namespaces::qualified;
@@ -43,6 +43,8 @@ pub(crate) struct Builder<'s> {
     pub facts: FileFacts,
     /// The scope that names are now written and declared in.
     pub scope: ScopeId,
+    /// The dotted name of the namespace that declarations are now published in.
+    pub namespace: String,
     comments: &'s [Span],
     interned: FxHashMap<NameKey, Text>,
     /// For unescaping strings.
@@ -65,8 +67,8 @@ pub(crate) struct Builder<'s> {
     unit: u32,
     /// For each symbol, what stands for its name in its key.
     identities: Vec<NameKey>,
-    /// Each name that was read, with its line.
-    taken: Vec<(u32, WordKey)>,
+    /// Each name that was read.
+    taken: Vec<Label>,
 }
 
 impl<'s> Builder<'s> {
@@ -84,11 +86,11 @@ impl<'s> Builder<'s> {
             header: Header::default(),
             generated: false,
             build_constraint: Text::EMPTY,
-            texts: Texts::default(),
+            texts: Texts::with_room_for(names),
             scopes: vec![top],
             bindings: Vec::new(),
             decls: Vec::with_capacity(names),
-            symbols: Vec::new(),
+            symbols: Vec::with_capacity(names / 3),
             imports: Vec::new(),
             offers: Vec::new(),
             exprs: Vec::with_capacity(exprs),
@@ -105,6 +107,7 @@ impl<'s> Builder<'s> {
             source,
             facts,
             scope: ScopeId::MODULE,
+            namespace: String::new(),
             comments,
             interned: FxHashMap::with_capacity_and_hasher(names, Default::default()),
             buffer: String::new(),
@@ -169,8 +172,9 @@ impl<'s> Builder<'s> {
     /// The name `text` for what is written at `span`.
     #[inline]
     pub fn label_as(&mut self, text: &str, span: &Span) -> Label {
-        self.taken.push((span.line, WordKey::of(text)));
-        Label { text: self.intern(text), line: span.line }
+        let label = Label { text: self.intern(text), line: span.line };
+        self.taken.push(label);
+        label
     }
 
     /// Whether `name` is among the file's names and strings.

@@ -23,6 +23,12 @@ impl Builder<'_> {
         self.import(module, Imported::Namespace, line);
     }
 
+    /// Publishes the declaration that is open, in the namespace around it.
+    pub fn publish_open(&mut self, what: Published) {
+        let (decl, namespace) = (self.owner(), self.namespace.clone());
+        self.publish(decl, &namespace, what);
+    }
+
     /// Lets any file find `decl`, which is a symbol, as a member of `namespace`.
     pub fn publish(&mut self, decl: DeclId, namespace: &str, what: Published) {
         let name = self.facts.name(decl).to_owned();

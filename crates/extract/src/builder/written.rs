@@ -1,12 +1,12 @@
 //! Records which words were taken as names and which are comments, so that a query can tell what
 //! the front end passed over.
 
-use roadsign_model::mentions::{Point, Written};
+use roadsign_model::mentions::{Point, WordKey, Written};
 
-use super::Builder;
+use super::{Builder, Label};
 
 impl Builder<'_> {
-    pub(super) fn written(&mut self) -> Written {
+    pub(super) fn written(&self) -> Written {
         // Each offset is searched back only to the one before it, or a long line would be quadratic.
         let (bytes, mut searched, mut line_start) = (self.source.as_bytes(), 0, 0);
         let mut point = |line: u32, offset: u32| -> Point {
@@ -25,6 +25,11 @@ impl Builder<'_> {
             (start, point(comment.line + breaks, comment.start + text.len() as u32))
         });
         let comments = comments.collect();
-        Written::new(std::mem::take(&mut self.taken), comments)
+        let texts = &self.facts.texts;
+        let mut keys = vec![None; texts.count()];
+        let taken = self.taken.iter().map(|&Label { text, line }| {
+            (line, *keys[text.0 as usize].get_or_insert_with(|| WordKey::of(texts.get(text))))
+        });
+        Written::new(taken.collect(), comments)
     }
 }

@@ -138,7 +138,6 @@ kinds! {
 /// What the walk of a C# file remembers.
 #[derive(Default)]
 pub(crate) struct CSharp {
-    namespace: String,
     /// What stands before the innermost `?.`, or what the innermost pattern tests.
     subject: ExprId,
 }

@@ -32,18 +32,13 @@ impl Lowering<'_, CSharp> {
 
     /// A namespace opens no scope: its types stand at the top level, and are published in it.
     pub(super) fn namespace(&mut self, node: Node<'_>) {
-        let inner = qualified(&self.state.namespace, &self.path(node.first()));
+        let inner = qualified(&self.namespace, &self.path(node.first()));
         self.enter_namespace(&inner, node.line);
-        let outer = std::mem::replace(&mut self.state.namespace, inner);
+        let outer = std::mem::replace(&mut self.namespace, inner);
         self.sequence(node.children().skip(1));
         if node.get(Field::Body).exists() {
-            self.state.namespace = outer;
+            self.namespace = outer;
         }
-    }
-
-    pub(super) fn publish_open(&mut self, what: Published) {
-        let (decl, namespace) = (self.owner(), self.state.namespace.clone());
-        self.publish(decl, &namespace, what);
     }
 
     pub(super) fn modifiers(&self, node: Node<'_>) -> Flags {

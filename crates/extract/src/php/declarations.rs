@@ -17,7 +17,7 @@ impl Lowering<'_, Php> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
         let namespace = self.path(node.get(Field::Name));
         self.enter_namespace(&namespace, node.line);
-        self.state.namespace = namespace;
+        self.namespace = namespace;
         self.child(node, Field::Body);
     }
 
@@ -31,11 +31,6 @@ impl Lowering<'_, Php> {
             let bound = if alias.exists() { self.label(&alias) } else { name };
             self.import_as(module, Imported::Name(name.text), bound);
         }
-    }
-
-    pub(super) fn publish_open(&mut self) {
-        let (decl, namespace) = (self.owner(), self.state.namespace.clone());
-        self.publish(decl, &namespace, Published::Item);
     }
 
     fn modifiers(&self, node: Node<'_>) -> Flags {
@@ -64,7 +59,7 @@ impl Lowering<'_, Php> {
         let flags = flags | self.modifiers(node);
         self.define(kind, flags, name, &node);
         if !is_member && !self.is_in_body() {
-            self.publish_open();
+            self.publish_open(Published::Item);
         }
     }
 

@@ -9,7 +9,7 @@ mod statements;
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Literal, Operator, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Literal, Operator, Published, Unary};
 
 use crate::lowering::{FrontEnd, Lowering};
 use crate::syntax::{self, Field, Grammar, Repair, kinds};
@@ -108,9 +108,7 @@ kinds! {
 
 /// What the walk of a PHP file remembers.
 #[derive(Default)]
-pub(crate) struct Php {
-    namespace: String,
-}
+pub(crate) struct Php {}
 
 impl FrontEnd for Php {
     type Kind = Kind;
@@ -188,7 +186,7 @@ impl FrontEnd for Php {
     }
 
     fn provide_recovered(this: &mut Lowering<'_, Self>) {
-        this.publish_open();
+        this.publish_open(Published::Item);
     }
 
     fn exits(node: Node<'_>) -> bool {

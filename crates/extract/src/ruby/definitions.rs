@@ -11,11 +11,6 @@ use crate::syntax::{Field, Span};
 const CLASS_MAKERS: &[&str] = &["Class.new", "Data.define", "Struct.new"];
 
 impl Lowering<'_, Ruby> {
-    pub(super) fn publish_open(&mut self) {
-        let (decl, namespace) = (self.owner(), self.state.namespace.clone());
-        self.publish(decl, &namespace, Published::Item);
-    }
-
     /// Works where each method that is defined has `flags`.
     pub(super) fn with_methods<T>(&mut self, flags: Flags, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.state.method_flags, flags);
@@ -25,15 +20,15 @@ impl Lowering<'_, Ruby> {
     }
 
     fn in_namespace(&mut self, namespace: String, work: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.state.namespace, namespace);
+        let outer = std::mem::replace(&mut self.namespace, namespace);
         work(self);
-        self.state.namespace = outer;
+        self.namespace = outer;
     }
 
     /// The dotted name of the constant that is defined as `A`, `A::B` or `::A`.
     fn whole_name(&self, name: Node<'_>) -> String {
         let written = self.text(&name);
-        let outer = if written.starts_with("::") { "" } else { &self.state.namespace };
+        let outer = if written.starts_with("::") { "" } else { &self.namespace };
         qualified(outer, &written.trim_start_matches("::").replace("::", "."))
     }
 
@@ -146,8 +141,8 @@ impl Lowering<'_, Ruby> {
         };
         self.define(kind, flags, name, whole);
         if self.scope == ScopeId::MODULE {
-            self.publish_open();
-        } else if kind == DeclKind::Method && self.state.namespace.ends_with("Helper") {
+            self.publish_open(Published::Item);
+        } else if kind == DeclKind::Method && self.namespace.ends_with("Helper") {
             // Rails mixes all helpers into every template.
             let method = self.owner();
             self.publish(method, "", Published::Extension);

@@ -9,7 +9,7 @@ mod variables;
 
 use std::sync::LazyLock;
 
-use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Literal, Unary};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags, Literal, Published, Unary};
 
 use crate::builder::Quoting;
 use crate::lowering::{FrontEnd, Lowering};
@@ -89,8 +89,6 @@ kinds! {
 /// What the walk of a Ruby file remembers.
 #[derive(Default)]
 pub(crate) struct Ruby {
-    /// The dotted name of the module or class that the walk is in.
-    namespace: String,
     /// What the methods that are defined from here on are.
     method_flags: Flags,
     /// The constant that the innermost example group describes.
@@ -193,7 +191,7 @@ impl FrontEnd for Ruby {
     }
 
     fn provide_recovered(this: &mut Lowering<'_, Self>) {
-        this.publish_open();
+        this.publish_open(Published::Item);
     }
 
     fn exits(node: Node<'_>) -> bool {

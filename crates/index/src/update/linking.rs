@@ -86,10 +86,10 @@ impl Update<'_> {
         let mut report = |message| record.problems.push(Problem { line: None, message });
         let linked = guarded(|| link_file(&mut evaluator, file, &[])).map_err(&mut report);
         let summary = guarded(|| summarise(&mut evaluator, file, self.rules)).map_err(&mut report);
-        let Linked { mut fragment, method_sets, mentions, mut libraries } =
-            linked.unwrap_or_default();
-        let notes = guarded(|| roadsign_data::of_source(&mut evaluator, file, &mut fragment))
-            .map_err(report);
+        let mut linked = linked.unwrap_or_default();
+        let notes =
+            guarded(|| roadsign_data::of_source(&mut evaluator, file, &mut linked)).map_err(report);
+        let Linked { fragment, method_sets, mentions, mut libraries, .. } = linked;
         libraries.retain(|it| !self.rules.cover(facts.layout.file(file).language, it));
         record.omissions = libraries.into_iter().map(Omission::Library).collect();
         record.problems.extend(evaluator.problem());

@@ -18,6 +18,7 @@ mod generics;
 mod hierarchy;
 mod injection;
 mod members;
+mod memo;
 mod names;
 mod objects;
 mod offers;
@@ -26,12 +27,11 @@ mod parts;
 mod reading;
 mod shortlist;
 
-use std::hash::Hash;
 use std::rc::Rc;
 
-use roadsign_facts::{DeclId, ExprId, FileFacts, Flags, NameKey, Semantics, SymbolInfo, Text};
+use roadsign_facts::{DeclId, ExprId, FileFacts, Flags, Semantics, SymbolInfo, Text};
 use roadsign_model::{NodeId, NodeKind, Problem};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use calls::Callee;
 pub use context::{Parent, Positions};
@@ -43,9 +43,11 @@ pub(crate) use names::{Decls, Found, fits};
 pub(crate) use offers::Site;
 pub(crate) use overloads::cost::WRONG;
 
+use self::memo::Memo;
 use crate::languages::{self, Resolver};
+use crate::reads::ReadLog;
 use crate::value::{Arena, Name, Values};
-use crate::{DeclRef, FileId, Layout, ReadKey, Value, WildcardTables};
+use crate::{DeclRef, FileId, Layout, Value, WildcardTables};
 
 /// How deeply one question may lead to others before the answer is "unknown".
 const MOST_DEPTH: u32 = 160;
@@ -90,46 +92,6 @@ impl From<Value> for Meaning {
 /// How many declarations of one name in one scope are looked through.
 pub(crate) const MOST_NAMESAKES: usize = 256;
 
-#[derive(Default)]
-pub(crate) struct Memo {
-    exprs: FxHashMap<(FileId, ExprId), Meaning>,
-    annotations: FxHashMap<(FileId, ExprId), Value>,
-    callees: FxHashMap<(FileId, ExprId), Callee>,
-    expected: FxHashMap<(FileId, ExprId), Value>,
-    decls: FxHashMap<(DeclRef, bool), Meaning>,
-    returns: FxHashMap<DeclRef, Value>,
-    ancestors: FxHashMap<DeclRef, Values>,
-    members: FxHashMap<(Value, NameKey, Space), Option<Meaning>>,
-    unbound: FxHashMap<(DeclRef, NameKey, Space), Option<Meaning>>,
-    positions: FxHashMap<FileId, Rc<Positions>>,
-    overloads: FxHashMap<Value, Values>,
-    /// The best of many overloads, for arguments of these types.
-    choices: FxHashMap<(FileId, Values, Values), overloads::Choice>,
-    /// The types that a language's own constructs have, where a repository may declare them.
-    pub builtins: FxHashMap<(FileId, NameKey), Value>,
-    /// The module that each import's text names.
-    pub modules: FxHashMap<(FileId, Text), Value>,
-    /// Each file's imports of every name of a module.
-    pub wildcards: FxHashMap<FileId, Rc<[u32]>>,
-    /// What `this` is in each function that may have a receiver.
-    receivers: FxHashMap<DeclRef, Value>,
-    /// What each method hands to its block, as a tuple.
-    pub yields: FxHashMap<DeclRef, Value>,
-    /// The `impl` blocks of each type, or all its declarations where it is partial.
-    pub impls: FxHashMap<Value, Decls>,
-}
-
-impl Memo {
-    /// Makes the room that linking a file of so many expressions usually needs.
-    pub fn reserve(&mut self, expressions: usize) {
-        self.exprs.reserve(expressions / 3);
-        self.callees.reserve(expressions / 8);
-        self.members.reserve(expressions / 8);
-        self.annotations.reserve(expressions / 8);
-        self.decls.reserve(expressions / 12);
-    }
-}
-
 /// Works out names, types and calls, and records what it read to do so.
 pub struct Evaluator<'a> {
     pub(crate) layout: &'a Layout,
@@ -139,7 +101,7 @@ pub struct Evaluator<'a> {
     overloads_by_type: FxHashMap<(Values, usize), Rc<shortlist::ByType<'a>>>,
     opened: FxHashMap<FileId, &'a FileFacts>,
     last_opened: Option<(FileId, &'a FileFacts)>,
-    reads: FxHashSet<ReadKey>,
+    reads: ReadLog,
     /// The file being linked, which is linked again after any edit, so its reads need no record.
     pub(crate) home: Option<FileId>,
     depth: u32,
@@ -161,7 +123,7 @@ impl<'a> Evaluator<'a> {
             memo: Memo::default(),
             opened: FxHashMap::default(),
             last_opened: None,
-            reads: FxHashSet::default(),
+            reads: ReadLog::default(),
             home: None,
             depth: 0,
             stated_types: 0,
@@ -253,26 +215,6 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let answer = work(self);
         self.depth -= 1;
-        answer
-    }
-
-    /// The answer under `key`, worked out once. A question that leads back to itself gets the
-    /// default answer there, which is what ends import and inheritance cycles.
-    pub(crate) fn memoised<K: Copy + Eq + Hash, T: Clone + Default>(
-        &mut self,
-        table: fn(&mut Memo) -> &mut FxHashMap<K, T>,
-        key: K,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        use std::collections::hash_map::Entry;
-        let is_at_its_limit = self.is_at_its_limit();
-        match table(&mut self.memo).entry(key) {
-            Entry::Occupied(known) => return known.get().clone(),
-            Entry::Vacant(_) if is_at_its_limit => return T::default(),
-            Entry::Vacant(place) => place.insert(T::default()),
-        };
-        let answer = self.deeper(work);
-        table(&mut self.memo).insert(key, answer.clone());
         answer
     }
 }

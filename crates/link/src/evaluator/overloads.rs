@@ -123,16 +123,6 @@ impl Evaluator<'_> {
         self.rivals.get(&(file, *arguments.first()?)).copied()
     }
 
-    /// Kotlin keeps some overloads for compiled callers alone.
-    fn is_hidden(&mut self, function: DeclRef) -> bool {
-        let facts = self.shape(function.file);
-        let marks = facts.list(self.decl(function).decorators).iter();
-        facts.semantics().implicit_receivers
-            && marks
-                .filter_map(|&mark| facts.named(facts.expr(mark).operands().1, "level"))
-                .any(|level| facts.last_name(level).is_some_and(|it| facts.text(it) == "HIDDEN"))
-    }
-
     fn stands_alone(&mut self, function: DeclRef) -> bool {
         let (facts, decl) = (self.shape(function.file), self.decl(function));
         facts.bound(decl.scope, facts.key(decl.name)).len() < 2
@@ -211,7 +201,7 @@ impl Evaluator<'_> {
             && arguments.iter().any(|&it| matches!(facts.expr(it), Expr::Spread(_)));
         if arguments.len() < required
             || (arguments.len() > parameters.len() || is_spread) && !is_variadic
-            || self.is_hidden(decl)
+            || self.resolver(decl.file).is_hidden(self, decl)
         {
             return cost::WRONG * 100;
         }
@@ -246,13 +236,11 @@ impl Evaluator<'_> {
             }
             Expr::Named(..) => return cost::DOUBTFUL,
             Expr::Spread(_) => return cost::UNSURE,
-            // Kotlin's `Order::class` is lowered as Java's `Order.class`, but is more often its own kind.
-            Expr::Member(_, name)
-                if self.semantics(file).implicit_receivers
-                    && self.shape(file).text(name) == "class"
-                    && let Some(kind @ ("KClass" | "Class")) = self.simple_name(wanted) =>
+            Expr::Member(..)
+                if let Some(own) =
+                    self.resolver(file).argument_cost(self, file, argument, wanted) =>
             {
-                return u32::from(kind == "Class");
+                return own;
             }
             _ if self.is_typed_by_its_place(file, argument) => return cost::UNSURE,
             Expr::Decl(decl) => Some(DeclRef { file, decl }),

@@ -10,9 +10,7 @@ use crate::{DeclRef, FileId, ReadKey};
 impl<'a> Evaluator<'a> {
     /// All that it has read, failed look-ups included, sorted.
     pub fn into_reads(self) -> Vec<ReadKey> {
-        let mut reads: Vec<_> = self.reads.into_iter().collect();
-        reads.sort_unstable();
-        reads
+        self.reads.into_sorted()
     }
 
     /// A file's facts, to read as one likes: any edit to the file counts as a change.
@@ -111,7 +109,7 @@ impl<'a> Evaluator<'a> {
     /// Notes that something was read.
     #[inline]
     pub fn record(&mut self, key: ReadKey) {
-        self.reads.insert(key);
+        self.reads.add(key);
     }
 
     #[inline]

@@ -9,7 +9,7 @@ mod roles;
 mod symbols;
 mod uses;
 
-use roadsign_facts::{DeclId, FileFacts};
+use roadsign_facts::{DeclId, ExprId, FileFacts};
 use roadsign_model::mentions::Mentions;
 use roadsign_model::{Confidence, Edge, EdgeType, Fragment, LocalKey, NodeId, Strategy};
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,8 @@ pub struct Linked {
     pub mentions: Mentions,
     /// The web, RPC and messaging libraries that it imports, of those that `outside.toml` lists.
     pub libraries: Vec<String>,
+    /// Each name or member that has a `REFERENCES` edge, with what it refers to, in source order.
+    pub references: Vec<(ExprId, DeclRef)>,
 }
 
 /// Links `file`. Give it an evaluator that has linked no other file.
@@ -51,6 +53,7 @@ pub fn link_file(ev: &mut Evaluator<'_>, file: FileId, handlers: &[InlineHandler
     let facts = ev.shape(file);
     ev.fuel = LEAST_FUEL + FUEL_PER_EXPRESSION * facts.exprs.len();
     ev.memo.reserve(facts.exprs.len());
+    ev.arena.reserve(facts.exprs.len());
     let generated = facts.generated || is_generated_path(ev.path(file));
     let mut linker = Linker {
         ev,

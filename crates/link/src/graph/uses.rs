@@ -167,6 +167,7 @@ impl Linker<'_, '_> {
             Some((symbol, to)) if to != from => {
                 let provenance = self.provenance(expr, symbol, space);
                 self.add_edge(from, EdgeType::References, to, self.facts.line(expr), provenance);
+                self.linked.references.push((expr, symbol));
             }
             _ => self.add_unlinked(expr, origin, Usage::Read, space),
         }

@@ -1,6 +1,6 @@
 //! Methods that are declared apart from their type: Rust's `impl` blocks and Go's receivers.
 
-use roadsign_facts::{Decl, DeclKind, NameKey};
+use roadsign_facts::{DeclKind, NameKey};
 
 use smallvec::SmallVec;
 
@@ -12,13 +12,36 @@ use crate::{DeclRef, Evaluator, Meaning, Space, Value};
 
 /// The `impl` blocks for a type, those in its own file first.
 pub(crate) fn impl_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
+    let mut blocks = blocks_written_for(ev, ty);
+    blocks.retain(|&mut block| is_for(ev, block, ty));
+    blocks
+}
+
+/// Those of them that have a member called `name`. Few do, so few blocks' types are resolved.
+pub(super) fn impl_blocks_with(ev: &mut Evaluator<'_>, ty: DeclRef, name: Name<'_>) -> Decls {
+    let mut blocks = blocks_written_for(ev, ty);
+    blocks.retain(|&mut block| {
+        let facts = ev.shape(block.file);
+        !facts.bound(facts.decl(block.decl).inner, name.key).is_empty() && is_for(ev, block, ty)
+    });
+    blocks
+}
+
+/// Whether a block that has a type's name is for that type, and not for a namesake.
+fn is_for(ev: &mut Evaluator<'_>, block: DeclRef, ty: DeclRef) -> bool {
+    let facts = ev.shape(block.file);
+    let written = facts.decl(block.decl).ty;
+    facts.semantics().files_share_a_package
+        || matches!(ev.annotation(block.file, written), Value::Instance(it, _) if it == ty)
+}
+
+fn blocks_written_for(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
     ev.memoised(|memo| &mut memo.impls, Value::Type(ty), |ev| find_blocks(ev, ty))
 }
 
 fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
     let (facts, name) = (ev.shape(ty.file), ev.name_of(ty).key);
-    let is_in_one_folder = facts.semantics().files_share_a_package;
-    let namespace = if is_in_one_folder {
+    let namespace = if facts.semantics().files_share_a_package {
         keys::go_folder(paths::folder(ev.path(ty.file)))
     } else {
         keys::RUST
@@ -33,10 +56,8 @@ fn find_blocks(ev: &mut Evaluator<'_>, ty: DeclRef) -> Decls {
         names.iter().flat_map(|&name| blocks_naming(ev, namespace, name)).collect();
     blocks.retain(|&mut block| {
         // A block inside a function body counts only for a type of that body.
-        let Decl { unit, ty: written, .. } = *ev.shape(block.file).decl(block.decl);
-        (unit == 0 || block.file == ty.file && unit == ev.decl(ty).unit)
-            && (is_in_one_folder
-                || matches!(ev.annotation(block.file, written), Value::Instance(it, _) if it == ty))
+        let unit = ev.shape(block.file).decl(block.decl).unit;
+        unit == 0 || block.file == ty.file && unit == ev.decl(ty).unit
     });
     blocks.sort_by_key(|block| block.file != ty.file);
     blocks

@@ -89,6 +89,29 @@ fn extensions_in(ev: &mut Evaluator<'_>, file: FileId, module: Value, name: Name
     all
 }
 
+/// The extensions called `name` that a file imports, or has in its package.
+fn imported_extensions<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>) -> Decls {
+    let (facts, mut all) = (ev.shape(file), Decls::new());
+    for binding in facts.bound(ScopeId::MODULE, name.key) {
+        let decl = facts.decl(binding.decl);
+        if decl.kind == DeclKind::Import
+            && let import = &facts.imports[decl.detail as usize]
+            && let Imported::Name(imported) = import.what
+        {
+            let (module, imported) =
+                (module_of(ev, file, import, find_module), ev.name(file, imported));
+            all.extend(extensions_in(ev, file, module, imported));
+        }
+    }
+    let package = ev.external(facts.header.package.split('.'));
+    all.extend(extensions_in(ev, file, package, name));
+    for import in wildcards(ev, file, ScopeId::MODULE) {
+        let module = module_of(ev, file, import, find_module);
+        all.extend(extensions_in(ev, file, module, name));
+    }
+    all
+}
+
 /// The getter that Java declares for what Kotlin reads as the property `name`.
 fn java_getter<'a>(
     ev: &mut Evaluator<'a>,
@@ -330,29 +353,22 @@ impl Resolver for Kotlin {
         for id in facts.scopes_from(scope).filter(|&id| id != ScopeId::MODULE) {
             let owner = DeclRef { file, decl: facts.scope(id).owner };
             match facts.scope(id).kind {
-                ScopeKind::Type => all.extend(extensions_in(ev, file, Value::Type(owner), name)),
+                ScopeKind::Type => {
+                    let find =
+                        |ev: &mut Evaluator<'a>| extensions_in(ev, file, Value::Type(owner), name);
+                    all.extend(ev.memoised(|memo| &mut memo.extensions, (owner, name.key), find));
+                }
                 _ => all.extend(
                     facts.bound(id, apart(name).key).iter().map(|it| owner.sibling(it.decl)),
                 ),
             }
         }
-        for binding in facts.bound(ScopeId::MODULE, name.key) {
-            let decl = facts.decl(binding.decl);
-            if decl.kind == DeclKind::Import
-                && let import = &facts.imports[decl.detail as usize]
-                && let Imported::Name(imported) = import.what
-            {
-                let (module, imported) =
-                    (module_of(ev, file, import, find_module), ev.name(file, imported));
-                all.extend(extensions_in(ev, file, module, imported));
-            }
-        }
-        let package = ev.external(facts.header.package.split('.'));
-        all.extend(extensions_in(ev, file, package, name));
-        for import in wildcards(ev, file, ScopeId::MODULE) {
-            let module = module_of(ev, file, import, find_module);
-            all.extend(extensions_in(ev, file, module, name));
-        }
+        let find = |ev: &mut Evaluator<'a>| imported_extensions(ev, file, name);
+        all.extend(ev.memoised(
+            |memo| &mut memo.extensions,
+            (DeclRef::module(file), name.key),
+            find,
+        ));
         all
     }
 
@@ -384,6 +400,37 @@ impl Resolver for Kotlin {
             }
             Some((_, Value::Function(best, _))) => Some(ev.meaning_of(best, Space::Call)),
             _ => Some(callee),
+        }
+    }
+
+    /// `@Deprecated(level = HIDDEN)` keeps an overload for compiled callers alone.
+    fn is_hidden(&self, ev: &mut Evaluator<'_>, function: DeclRef) -> bool {
+        let facts = ev.shape(function.file);
+        let marks = facts.list(ev.decl(function).decorators).iter();
+        marks
+            .filter_map(|&mark| facts.named(facts.expr(mark).operands().1, "level"))
+            .any(|level| facts.last_name(level).is_some_and(|it| facts.text(it) == "HIDDEN"))
+    }
+
+    /// It is an `expect` function.
+    fn differs_by_platform(&self, ev: &mut Evaluator<'_>, function: DeclRef) -> bool {
+        let decl = ev.decl(function);
+        decl.kind == DeclKind::Function && decl.flags.contains(Flags::BODILESS)
+    }
+
+    /// `Order::class` is lowered as Java's `Order.class`, but is more often Kotlin's own kind.
+    fn argument_cost(
+        &self,
+        ev: &mut Evaluator<'_>,
+        file: FileId,
+        argument: ExprId,
+        wanted: Value,
+    ) -> Option<u32> {
+        let facts = ev.shape(file);
+        match (facts.text(facts.last_name(argument)?), ev.simple_name(wanted)?) {
+            ("class", "KClass") => Some(0),
+            ("class", "Class") => Some(1),
+            _ => None,
         }
     }
 

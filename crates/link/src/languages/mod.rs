@@ -246,6 +246,27 @@ pub(crate) trait Resolver: Sync {
         Some(callee)
     }
 
+    /// Whether no source may call a function, however well it fits.
+    fn is_hidden(&self, _: &mut Evaluator<'_>, _function: DeclRef) -> bool {
+        false
+    }
+
+    /// Whether a function is only declared, and each platform has its own of that name.
+    fn differs_by_platform(&self, _: &mut Evaluator<'_>, _function: DeclRef) -> bool {
+        false
+    }
+
+    /// How badly an argument that is a member fits a parameter, where its type does not tell.
+    fn argument_cost(
+        &self,
+        _: &mut Evaluator<'_>,
+        _: FileId,
+        _: ExprId,
+        _wanted: Value,
+    ) -> Option<u32> {
+        None
+    }
+
     /// The bases that a type has without listing them.
     fn implied_bases(&self, _: &mut Evaluator<'_>, _class: DeclRef) -> Few {
         Few::new()

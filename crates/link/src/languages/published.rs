@@ -68,6 +68,18 @@ pub(super) fn inside(ev: &mut Evaluator<'_>, ty: DeclRef) -> Value {
     path_in(ev, outer, name)
 }
 
+/// What any file has published as `name` inside `ty`.
+pub(super) fn nested<'a>(
+    ev: &mut Evaluator<'a>,
+    file: FileId,
+    ty: DeclRef,
+    name: Name<'a>,
+    space: Space,
+) -> Option<Meaning> {
+    let inside = inside(ev, ty);
+    find(ev, file, &[inside], (name, ""), space)
+}
+
 /// What `name` means in the first of `namespaces` that has it, with `ending` after it.
 pub(super) fn find<'a>(
     ev: &mut Evaluator<'a>,

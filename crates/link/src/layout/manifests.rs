@@ -87,8 +87,7 @@ impl Manifests {
 
     /// The folder of the innermost project around a file, or else the root.
     pub fn project_of<'p>(&self, path: &'p str) -> &'p str {
-        let mut folders = path.rmatch_indices('/').map(|(at, _)| &path[..at]);
-        folders.find(|folder| self.projects.contains_key(*folder)).unwrap_or("")
+        paths::folders_above(path).find(|folder| self.projects.contains_key(*folder)).unwrap_or("")
     }
 
     fn add_project(&mut self, folder: &str, document: &Setting) {

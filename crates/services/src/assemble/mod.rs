@@ -46,6 +46,7 @@ type Inline = BTreeMap<NodeId, String>;
 struct Traits {
     built_with: Vec<NodeId>,
     ignores_case: bool,
+    takes_format: bool,
 }
 
 /// What one route has beside its address.
@@ -120,6 +121,7 @@ pub fn assemble(layout: &Layout, topology: &Topology, reports: Vec<Report>) -> A
         own.built_with.sort_unstable();
         own.built_with.dedup();
         own.ignores_case |= route.ignores_case;
+        own.takes_format |= route.takes_format;
         for (entry, guards) in mounts.complete(route, &guards) {
             route.name.iter().for_each(|name| names.add(system, name, &entry));
             entries.push((entry, Details { guards, bodies: route.bodies.clone() }));
@@ -184,7 +186,7 @@ fn add_entries(
         if !seen.insert((entry.place.file, name.clone(), handler)) {
             continue;
         }
-        let Traits { built_with, ignores_case } =
+        let Traits { built_with, ignores_case, takes_format } =
             traits.get(&entry.place).cloned().unwrap_or_default();
         let node = nodes::route(ids, &entry, name, built_with, details);
         if let Some(handler) = entry.handler {
@@ -199,7 +201,7 @@ fn add_entries(
             file,
             test: node.test,
             ignores_case,
-            takes_format: entry.framework == crate::recognisers::RAILS,
+            takes_format,
             endpoint: entry.endpoint,
         });
         assembled.nodes.push(node);

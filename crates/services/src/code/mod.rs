@@ -48,7 +48,7 @@ pub(crate) struct Code<'a> {
     settings: AskedSettings,
     last_visited: Option<DeclRef>,
     callers: FxHashMap<DeclRef, Rc<[Caller]>>,
-    constructions: FxHashMap<DeclRef, Vec<Site>>,
+    constructions: FxHashMap<(DeclRef, bool), Vec<Site>>,
     calls: FxHashMap<FileId, usages::Calls>,
     calls_by_function: FxHashMap<FileId, usages::CallsByFunction>,
     /// Each receiver's last name with each method that is called on it, for some files.

@@ -221,17 +221,17 @@ impl Code<'_> {
         self.calls_by_function[&file].get(&function).cloned().unwrap_or_default()
     }
 
-    /// The places that make an instance of exactly `class`.
-    pub fn constructions(&mut self, class: DeclRef) -> Vec<Site> {
-        if let Some(known) = self.constructions.get(&class) {
+    /// The places that make an instance of exactly `class`, with those in test files or without.
+    pub fn constructions(&mut self, class: DeclRef, with_tests: bool) -> Vec<Site> {
+        if let Some(known) = self.constructions.get(&(class, with_tests)) {
             return known.clone();
         }
-        let all = self.find_constructions(class);
-        self.constructions.insert(class, all.clone());
+        let all = self.find_constructions(class, with_tests);
+        self.constructions.insert((class, with_tests), all.clone());
         all
     }
 
-    fn find_constructions(&mut self, class: DeclRef) -> Vec<Site> {
+    fn find_constructions(&mut self, class: DeclRef, with_tests: bool) -> Vec<Site> {
         let mut targets = vec![class];
         let mut constructors = self.lineage(class).into_iter().map(|each| self.constructors(each));
         targets.extend(constructors.find(|all| !all.is_empty()).unwrap_or_default());
@@ -242,23 +242,44 @@ impl Code<'_> {
             _ => &[EdgeType::Calls],
         };
         for (file, lines) in self.lines_into(&targets, types) {
-            sites.extend(self.calls_on(file, Some(&lines)));
+            if with_tests || !is_test_path(self.path(file)) {
+                sites.extend(self.calls_on(file, Some(&lines)));
+            }
         }
         // `Self { .. }` names no symbol.
         if self.semantics(class.file).self_names_the_type {
-            sites.extend(self.calls_on(class.file, None));
+            let (facts, own) = (self.facts(class.file), self.calls_on(class.file, None));
+            let is_self = |site: &Site| {
+                let head = facts.expr(site.expr).operands().0[0];
+                facts
+                    .last_name(head)
+                    .is_some_and(|it| facts.text(it).starts_with(char::is_uppercase))
+            };
+            sites.extend(own.into_iter().filter(is_self));
             sites.sort_unstable();
             sites.dedup();
         }
         sites.retain(|&site| {
             let callee = match self.expr(site) {
                 Expr::Object(..) => return self.struct_class(site) == Some(class),
+                _ if self.is_on_a_result(site) => return false,
                 _ => self.ev.callee(site.file, site.expr).meaning.unwrap_or_default().value,
             };
             let is_chained = matches!(self.expr(site), Expr::Call(head, _) if matches!(self.expr(site.at(head)), Expr::Super(_) | Expr::This(_)));
             callee == Resolved::Type(class) && !is_chained
         });
         sites
+    }
+
+    /// Whether a call is a later link of a chain, as `save` is in `make().save()`. That is costly
+    /// to work out, and is a method where its name is not like a type's.
+    fn is_on_a_result(&mut self, call: Site) -> bool {
+        let facts = self.facts(call.file);
+        let Expr::Call(head, _) = facts.expr(call.expr) else { return false };
+        matches!(facts.expr(head), Expr::Member(object, name)
+            if matches!(facts.expr(object), Expr::Call(..) | Expr::New(..))
+                && facts.text(name).starts_with(char::is_lowercase)
+                && facts.text(name) != "new")
     }
 
     /// The type of the repository that the struct literal at `site` has.

@@ -46,7 +46,7 @@ pub(crate) fn answers(
             Assumption::Called(function, Caller::Unseen)
         }
         Need::Instance { class, .. } => {
-            let mut made = machine.code.constructions(class);
+            let mut made = machine.code.constructions(class, takes_tests);
             if !takes_the_node {
                 keep_one_plain(machine, class, &mut made, takes_tests);
             }

@@ -27,14 +27,10 @@ use rustc_hash::FxHashSet;
 pub(crate) use wants::Want;
 
 use self::answers::{answers, has_many_subclasses};
-use self::messages::read_binding;
-use self::messages::read_listener;
-use self::messages::read_producer;
+use self::messages::{read_binding, read_listener, read_producer};
 use self::proxies::read_proxy;
 use self::requests::read_request;
-use self::routes::read_mount;
-use self::routes::read_route;
-use self::routes::read_service_prefix;
+use self::routes::{read_mount, read_route, read_service_prefix};
 use self::shapes::read_unknown_call;
 use crate::finding::{Basis, Finding, Patching, Place, Sender};
 use crate::machine::{Applied, Assumption, Caller, Concrete, Machine, Need, Site};

@@ -80,6 +80,7 @@ pub(crate) fn read_procedures<'a>(
                     name: None,
                     serving: Serving::ByName,
                     ignores_case: false,
+                    takes_format: false,
                     built_with: Vec::new(),
                     front: super::guards::of_procedure(machine, procedure.site),
                     bodies: Default::default(),

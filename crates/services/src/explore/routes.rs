@@ -100,6 +100,7 @@ pub(crate) fn read_route<'a>(
                     prefix,
                     serving,
                     ignores_case: framework.ignores_case,
+                    takes_format: false,
                     built_with: built_with.clone(),
                     path: crate::assemble::below(path, suffix),
                     version: version.clone(),

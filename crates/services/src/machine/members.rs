@@ -217,9 +217,9 @@ impl<'a> Machine<'a> {
                 let object = Site { file, expr: object };
                 let marker = self.code.owner(object);
                 values.push(self.within(marker, |this| {
-                    let target = this.receiver(object, env);
+                    let target = this.once(object, env, Self::receiver);
                     if target.alternatives().iter().any(|each| is_one_object(each, owner)) {
-                        this.evaluate(object.at(value), env)
+                        this.once(object.at(value), env, Self::evaluate)
                     } else {
                         Value::Nothing
                     }
@@ -232,6 +232,24 @@ impl<'a> Machine<'a> {
             }));
         }
         Value::any(values.into_iter().filter(|value| !value.is_missing()))
+    }
+
+    /// Works out one side of an assignment once. Or in `this.all = this.all.with(one)`, each such
+    /// line would lead to all the others, and each of those to all again.
+    fn once(
+        &mut self,
+        side: Site,
+        env: &Env<'a>,
+        work: fn(&mut Self, Site, &Env<'a>) -> Value<'a>,
+    ) -> Value<'a> {
+        let key = (side, env.as_ref().map_or(0, |frame| frame.id));
+        if let Some(known) = self.question.assigned.get(&key) {
+            return known.clone();
+        }
+        self.question.assigned.insert(key, Value::Nothing);
+        let value = work(self, side, env);
+        self.question.assigned.insert(key, value.clone());
+        value
     }
 
     /// The `.append(more)` that follows the call at `site`, and its argument.

@@ -75,6 +75,8 @@ struct Question<'a> {
     body_frames: FxHashMap<(DeclRef, instances::Object), Env<'a>>,
     /// Each variable's value in each frame.
     variables: FxHashMap<(DeclRef, u32), Value<'a>>,
+    /// The value of each side of an assignment to a member, in each frame.
+    assigned: FxHashMap<(Site, u32), Value<'a>>,
     /// How many frames have been made, in this question and those before it.
     frames: u32,
 }
@@ -89,6 +91,7 @@ impl<'a> Machine<'a> {
             assumed_frames: FxHashMap::default(),
             body_frames: FxHashMap::default(),
             variables: FxHashMap::default(),
+            assigned: FxHashMap::default(),
             frames: 0,
         };
         Self {
@@ -109,6 +112,7 @@ impl<'a> Machine<'a> {
         question.assumed_frames.clear();
         question.body_frames.clear();
         question.variables.clear();
+        question.assigned.clear();
         self.budget.start_a_question();
     }
 

@@ -127,9 +127,8 @@ impl<'a> Machine<'a> {
     fn is_meant_for(&mut self, default: &Applied<'a>, applied: &Applied<'a>) -> bool {
         match self.own_slot(default, Slot::Source) {
             Value::Class(class) => {
-                let owner = self.code.owner(applied.site);
-                let mut around = self.code.enclosing(owner);
-                around.any(|it| self.code.lineage(class).contains(&it))
+                let (owner, lineage) = (self.code.owner(applied.site), self.code.lineage(class));
+                self.code.enclosing(owner).any(|it| lineage.contains(&it))
             }
             name @ Value::Text(_) => {
                 self.own_slot(applied.root(), Slot::Name).literal() == name.literal()

@@ -33,7 +33,9 @@ struct Candidate<'a> {
 impl Recogniser for FileRoutes {
     fn notice(&self, scan: &mut Scan<'_, '_>) {
         let (facts, path, all) = (scan.facts, scan.path(), &scan.rules.conventions.file_routing);
+        let name = stem(path);
         for routing in all {
+            let is_configuration = routing.config_files.iter().any(|it| it == name);
             let is_in = |module: &str, package: &String| {
                 module
                     .strip_prefix(package)
@@ -41,11 +43,11 @@ impl Recogniser for FileRoutes {
             };
             let mut modules = facts.imports.iter().map(|it| facts.text(it.module));
             if modules.any(|module| routing.packages.iter().any(|it| is_in(module, it)))
-                || routing.config_files.iter().any(|it| it == stem(path))
+                || is_configuration
             {
                 scan.offer(evidence_key(routing), Spot::File);
             }
-            if routing.config_files.iter().any(|it| it == stem(path)) {
+            if is_configuration {
                 scan.offer(configuration_key(routing), Spot::File);
             }
         }

@@ -79,8 +79,8 @@ impl Recogniser for Held {
             return;
         }
         let facts = scan.facts;
-        for (id, expr) in facts.all_exprs() {
-            let Expr::Call(callee, _) = expr else { continue };
+        for &id in scan.calls().iter() {
+            let Expr::Call(callee, _) = facts.expr(id) else { continue };
             if let Some((list, item)) = addition(facts, id) {
                 let adder = facts.name(facts.owner(id));
                 if let (Some(name), Expr::Name(..)) = (facts.last_name(list), facts.expr(item))
@@ -171,7 +171,7 @@ fn in_a_field(machine: &mut Machine<'_>, call: Site) -> Option<Holding> {
     let field = machine.code.ev.callee(call.file, call.expr).target?;
     let (class, name) = (machine.code.container(field), machine.code.name_of(field));
     let mut put = Vec::new();
-    for site in machine.code.constructions(class) {
+    for site in machine.code.constructions(class, true) {
         let Expr::Object(_, fields) = machine.code.expr(site) else { continue };
         let (owner, facts) = (machine.code.owner(site), machine.code.facts(site.file));
         let Some(value) = facts.named(fields, name).filter(|_| !machine.code.is_test(owner)) else {

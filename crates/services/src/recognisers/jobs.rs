@@ -79,7 +79,7 @@ fn library_method(
 impl Recogniser for Jobs {
     fn notice(&self, scan: &mut Scan<'_, '_>) {
         let library = &scan.rules.conventions.job_interfaces;
-        for (id, _) in scan.facts.all_exprs() {
+        for &id in scan.calls().iter() {
             if job_at(scan.ev, scan.file, id, library).is_some() {
                 scan.note(Spot::Expression(id));
             }

@@ -30,7 +30,6 @@ mod streams;
 use decorated::Decorated;
 use file_routes::FileRoutes;
 use grpc::Grpc;
-pub(crate) use rails::RAILS;
 use roadsign_facts::{Flags, NameKey};
 use roadsign_link::FileId;
 use ruled::Ruled;

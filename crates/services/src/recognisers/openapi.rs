@@ -39,6 +39,7 @@ pub(crate) fn read_operations<'a>(
             all.push(Finding::Route(Route {
                 serving: Serving::AtItsPath,
                 ignores_case: false,
+                takes_format: false,
                 built_with: Vec::new(),
                 place: machine.code.place_of(class.sibling(method)),
                 framework: "openapi".to_owned(),

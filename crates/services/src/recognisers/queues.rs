@@ -98,7 +98,7 @@ impl Recogniser for Queues {
         if scan.is_generated || is_test_path(scan.path()) {
             return;
         }
-        for (id, _) in scan.facts.all_exprs() {
+        for &id in scan.calls().iter() {
             if use_at(scan.ev, scan.file, scan.facts, id).is_some() {
                 scan.note(Spot::Expression(id));
             }

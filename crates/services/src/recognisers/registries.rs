@@ -56,17 +56,15 @@ enum End {
 /// Whether `name` has one of `words`. Most names have none, so they are not split.
 pub(super) fn has_word(name: &str, words: &[&str]) -> bool {
     let bytes = name.as_bytes();
-    words.iter().any(|word| {
-        let is_at = |at: usize| {
-            let starts =
-                at == 0 || bytes[at].is_ascii_uppercase() || !bytes[at - 1].is_ascii_alphabetic();
-            let end = at + word.len();
-            bytes[at] | 32 == word.as_bytes()[0]
-                && starts
-                && bytes[at + 1..end] == word.as_bytes()[1..]
-                && !bytes.get(end).is_some_and(u8::is_ascii_lowercase)
-        };
-        (0..(bytes.len() + 1).saturating_sub(word.len())).any(is_at)
+    let starts = |&at: &usize| {
+        at == 0 || bytes[at].is_ascii_uppercase() || !bytes[at - 1].is_ascii_alphabetic()
+    };
+    (0..bytes.len()).filter(starts).any(|at| {
+        let rest = &bytes[at + 1..];
+        let rest = &rest[..rest.iter().take_while(|it| it.is_ascii_lowercase()).count()];
+        words.iter().map(|word| word.as_bytes()).any(|word| {
+            word.len() == rest.len() + 1 && word[0] == bytes[at] | 32 && word[1..] == *rest
+        })
     })
 }
 

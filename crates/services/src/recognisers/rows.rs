@@ -70,8 +70,8 @@ impl Recogniser for Rows {
         if writes.is_empty() || scan.is_generated {
             return;
         }
-        for (id, expr) in scan.facts.all_exprs() {
-            if matches!(expr, Expr::Call(..))
+        for &id in scan.calls().iter() {
+            if matches!(scan.facts.expr(id), Expr::Call(..))
                 && writes.iter().any(|write| row_class(scan.ev, scan.file, id, write).is_some())
             {
                 scan.note(Spot::Expression(id));

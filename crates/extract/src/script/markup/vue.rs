@@ -5,6 +5,7 @@ use roadsign_facts::{ExprId, Offer, ScopeId, Unary};
 
 use crate::html::{Braces, Tag, Token, Tokens, split_code};
 use crate::lowering::Lowering;
+use crate::lowering::repair::words;
 use crate::script::Script;
 
 /// The elements of HTML and SVG that a script's name may well coincide with. Vue takes such a tag
@@ -89,7 +90,7 @@ impl<'s> Lowering<'s, Script> {
             let span = self.span_of(tag);
             return self.dotted(&span);
         }
-        if tag == "component" || ELEMENTS.split(' ').any(|element| element == tag) {
+        if tag == "component" || words(ELEMENTS.as_bytes(), tag).next().is_some() {
             return ExprId::NONE;
         }
         let span = self.span_of(tag);

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use roadsign_link::FileId;
+use roadsign_link::{FileId, is_test_path};
 use roadsign_model::{FileKey, Problem};
 use roadsign_services::{AskedSettings, Inputs, Offers, Report, Summary, Trail, World};
 use roadsign_store::Shelf;
@@ -98,9 +98,13 @@ impl Update<'_> {
             let differs = self.replace::<Report>(REPORT, key, &report, &trail)? != report;
             Ok(Reported { file: key, differs, problems: report.problems })
         };
-        // The files with most to read go first, so that no thread is left alone with one at the end.
-        to_report
-            .sort_by_cached_key(|key| Reverse(summaries.get(key).map_or(0, |(_, it)| it.spots())));
+        // No thread must be left alone with a long one at the end. The longest are those with most to
+        // read, and wrappers, which are read for each caller and are seldom in tests.
+        to_report.sort_by_cached_key(|key| {
+            summaries
+                .get(key)
+                .map(|(file, it)| (is_test_path(&layout.file(*file).path), Reverse(it.spots())))
+        });
         let reported = to_report.iter().par_bridge().map(report).collect();
         plain.finish().and(reported)
     }

@@ -236,18 +236,14 @@ impl Linker<'_, '_> {
                 .is_some_and(|it| library.has_member(self.facts.key(it)))
     }
 
-    /// Notes a call of a function that is only declared here, as Kotlin's `expect` is. Each
-    /// platform has its own of that name.
+    /// Notes a call of a function of which each platform has its own.
     pub(in crate::graph) fn add_call_of_a_declaration(
         &mut self,
         call: ExprId,
         head: ExprId,
         to: DeclRef,
     ) {
-        let decl = self.ev.decl(to);
-        if self.facts.semantics().implicit_receivers
-            && decl.kind == DeclKind::Function
-            && decl.flags.contains(Flags::BODILESS)
+        if self.ev.resolver(to.file).differs_by_platform(self.ev, to)
             && let Some(name) = self.facts.last_name(head)
         {
             let usage = self.call_usage(call, head);

@@ -131,8 +131,7 @@ impl Resolver for Php {
             }
             // A namespace may have the name of a class: `Node\Name` beside `Node`.
             Value::Type(class) if is_class_name(name, space) => {
-                let inside = published::inside(ev, class);
-                published::find(ev, file, &[inside], (name, ""), space)
+                published::nested(ev, file, class, name, space)
             }
             // `parent::` passes over the class's own traits.
             Value::Super(class) => {

@@ -27,19 +27,7 @@ fn is_constant(name: Name<'_>, space: Space) -> bool {
     space != Space::Call && name.text.starts_with(char::is_uppercase)
 }
 
-/// A constant that is defined in `class`, in any file.
-fn constant_of<'a>(
-    ev: &mut Evaluator<'a>,
-    file: FileId,
-    class: DeclRef,
-    name: Name<'a>,
-    space: Space,
-) -> Option<Meaning> {
-    let inside = published::inside(ev, class);
-    published::find(ev, file, &[inside], (name, ""), space)
-}
-
-/// The same in `class` or one of its ancestors.
+/// The constant `name` in `class` or one of its ancestors.
 fn inherited_constant<'a>(
     ev: &mut Evaluator<'a>,
     file: FileId,
@@ -48,10 +36,10 @@ fn inherited_constant<'a>(
     space: Space,
 ) -> Option<Meaning> {
     published::is_anywhere(ev, file, name).then_some(())?;
-    constant_of(ev, file, class, name, space).or_else(|| {
+    published::nested(ev, file, class, name, space).or_else(|| {
         ev.ancestors(class).into_iter().find_map(|ancestor| {
             let Value::Instance(ancestor, _) = ancestor else { return None };
-            constant_of(ev, file, ancestor, name, space)
+            published::nested(ev, file, ancestor, name, space)
         })
     })
 }
@@ -191,7 +179,7 @@ impl Resolver for Ruby {
         let around = facts.scopes_from(ev.decl(owner).inner).filter(|&it| it != ScopeId::MODULE);
         let mut around = around.map(|it| owner.sibling(facts.scope(it).owner));
         around
-            .find_map(|class| constant_of(ev, file, class, name, space))
+            .find_map(|class| published::nested(ev, file, class, name, space))
             .or_else(|| {
                 let own = published::own_namespaces(ev, file).into_iter();
                 let nesting: Few = own.map(|it| published::namespace(ev, file, it)).collect();

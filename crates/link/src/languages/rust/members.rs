@@ -1,11 +1,11 @@
 //! Where a Rust value's methods come from: its type's `impl` blocks, its traits, what it
 //! dereferences to, and the project's traits for types that are not its own.
 
-use roadsign_facts::{DeclKind, ExprId, Header, Import, Imported, NameKey};
+use roadsign_facts::{DeclKind, ExprId, FileFacts, Header, Imported, NameKey, ScopeId};
 
 use super::cfg::is_built;
 use crate::evaluator::Decls;
-use crate::languages::impls::{block_member, blocks_naming, impl_blocks};
+use crate::languages::impls::{block_member, blocks_naming, impl_blocks, impl_blocks_with};
 use crate::layout::keys;
 use crate::value::{Few, Name, Step, Values};
 use crate::{DeclRef, Evaluator, FileId, Meaning, Space, Value};
@@ -33,13 +33,13 @@ pub(super) fn in_blocks<'a>(
     space: Space,
 ) -> Option<Meaning> {
     let Value::Instance(ty, _) = instance else { return None };
-    let mut blocks = impl_blocks(ev, ty);
-    blocks.sort_by_cached_key(|&block| {
-        (written_trait(ev, block) != ExprId::NONE, !is_built(ev, block))
-    });
     if name.text == "[]" {
         return associated_of(ev, ty, instance, ("Index", "Output")).map(Meaning::from);
     }
+    let mut blocks = impl_blocks_with(ev, ty, name);
+    blocks.sort_by_cached_key(|&block| {
+        (written_trait(ev, block) != ExprId::NONE, !is_built(ev, block))
+    });
     blocks.into_iter().find_map(|block| block_member(ev, block, instance, name, space))
 }
 
@@ -110,17 +110,17 @@ pub(super) fn method_behind_field<'a>(
 ) -> Option<Meaning> {
     let this = if let Value::Type(_) = receiver { ev.instance_of(receiver) } else { receiver };
     let instance = ev.bound_of(this);
-    for each in ev.line_from(instance) {
-        let Value::Instance(class, _) = each else { continue };
+    let look_in = |ev: &mut Evaluator<'a>, each| {
+        let Value::Instance(class, _) = each else { return None };
         let declared = ev.declared_members(class, name, Space::Call);
         if declared.first().is_some_and(|&it| ev.decl(it).kind != DeclKind::Field) {
-            return None;
+            return Some(None);
         }
-        if let Some(method) = in_blocks(ev, each, name, Space::Call) {
-            return Some(ev.seen_through(method, each, this));
-        }
-    }
-    None
+        in_blocks(ev, each, name, Space::Call).map(|it| Some(ev.seen_through(it, each, this)))
+    };
+    // Most methods are the type's own, and its traits take long to work out.
+    look_in(ev, instance)
+        .or_else(|| ev.line_from(instance).into_iter().skip(1).find_map(|it| look_in(ev, it)))?
 }
 
 /// A member that the project gives a library's type, or that a lock's guard passes on.
@@ -153,7 +153,9 @@ pub(super) fn of_foreign_type<'a>(
     let instance = ev.instance_of(receiver);
     let own = blocks.into_iter().find_map(|block| {
         let written = ev.shape(block.file).decl(block.decl);
-        let is_foreign = written.unit == 0 && matches!(ev.self_value(block), Value::External(..));
+        let is_foreign = written.unit == 0
+            && may_see_trait_of(ev, file, block)
+            && matches!(ev.self_value(block), Value::External(..));
         is_foreign.then(|| of_own_trait(ev, file, block, instance, name))?
     });
     own.or_else(|| (node.step != Step::Name).then(|| of_blanket_impl(ev, file, receiver, name))?)
@@ -182,24 +184,40 @@ fn blanket_blocks(ev: &mut Evaluator<'_>, user: FileId) -> Decls {
         blocks.extend(found.map(|decl| DeclRef { file, decl }));
     }
     blocks.retain(|&mut block| {
-        matches!(trait_of(ev, block), Value::Instance(declared, _) if is_in_scope(ev, user, declared))
+        may_see_trait_of(ev, user, block) && matches!(trait_of(ev, block), Value::Instance(declared, _) if is_in_scope(ev, user, declared))
     });
     blocks
 }
 
+/// Whether the trait of a block may be in scope in `user`, going by how it is written.
+fn may_see_trait_of(ev: &mut Evaluator<'_>, user: FileId, block: DeclRef) -> bool {
+    let (facts, written) = (ev.shape(block.file), written_trait(ev, block));
+    let Some(name) = facts.last_name(written).map(|it| facts.key(it)) else { return false };
+    let is_renamed = ev.bound(block.file, ScopeId::MODULE, name).iter().any(|binding| {
+        let decl = facts.decl(binding.decl);
+        decl.kind == DeclKind::Import
+            && facts.imports[decl.detail as usize].what != Imported::Name(decl.name)
+    });
+    is_renamed
+        || block.file == user
+        || may_import(ev.shape(user), name)
+        || !ev.bound(user, ScopeId::MODULE, name).is_empty()
+}
+
 /// Whether a file declares a trait or may import it, anywhere in it.
 fn is_in_scope(ev: &mut Evaluator<'_>, file: FileId, declared: DeclRef) -> bool {
-    let (facts, name) = (ev.shape(file), ev.name_of(declared).key);
-    let may_import = |import: &Import| match import.what {
+    declared.file == file || may_import(ev.shape(file), ev.name_of(declared).key)
+}
+
+fn may_import(facts: &FileFacts, name: NameKey) -> bool {
+    facts.imports.iter().any(|import| match import.what {
         Imported::Name(imported) => facts.key(imported) == name,
         // `super::*` and `prelude::*` are how traits come unnamed.
-        _ => facts
-            .text(import.module)
-            .rsplit("::")
-            .next()
-            .is_some_and(|it| it == "super" || it == "prelude"),
-    };
-    declared.file == file || facts.imports.iter().any(may_import)
+        _ => ["super", "prelude"].iter().any(|last| {
+            let before = facts.text(import.module).strip_suffix(last);
+            before.is_some_and(|it| it.is_empty() || it.ends_with("::"))
+        }),
+    })
 }
 
 /// The method `name` of a block whose trait is the project's, or else that trait's default.

@@ -9,7 +9,9 @@ use std::sync::LazyLock;
 
 use roadsign_facts::{DeclKind, ExprId, Flags, Header, Import, Imported, NameKey, ScopeId};
 
-use self::modules::{crate_of, file_of, from_globs, keyword, macro_named, outside, path_in};
+use self::modules::{
+    crate_of, file_of, from_globs, imported_from, keyword, macro_named, outside, path_in,
+};
 use super::Resolver;
 use crate::layout::{keys, paths};
 use crate::library::LibraryTable;
@@ -61,7 +63,7 @@ impl Resolver for Rust {
         if text.is_empty() {
             return path_in(ev, file, import.scope, name.text);
         }
-        let module = path_in(ev, file, import.scope, text)?;
+        let module = imported_from(ev, file, import)?;
         if name.text == "self" {
             Some(module)
         } else {
@@ -75,8 +77,7 @@ impl Resolver for Rust {
         file: FileId,
         import: &'a Import,
     ) -> Value {
-        let text = ev.shape(file).text(import.module);
-        ev.deeper(|ev| path_in(ev, file, import.scope, text)).unwrap_or_default().value
+        imported_from(ev, file, import).unwrap_or_default().value
     }
 
     fn export<'a>(

@@ -1,6 +1,6 @@
 //! Rust's tree of modules: which file a `mod` is, and where a `use` path leads.
 
-use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, NameKey, Offer, ScopeId, ScopeKind};
+use roadsign_facts::{DeclId, DeclKind, Expr, ExprId, Import, NameKey, Offer, ScopeId, ScopeKind};
 use roadsign_model::Language;
 
 use crate::languages::{wildcards, wildcards_offering};
@@ -21,10 +21,11 @@ fn file_at(ev: &mut Evaluator<'_>, stem: &str) -> Option<DeclRef> {
 
 /// The module that declares a file's module, or `None` for a crate's root.
 fn parent_of_file(ev: &mut Evaluator<'_>, file: FileId) -> Option<DeclRef> {
-    if is_stated_root(ev, file) {
-        return None;
-    }
-    declarer_by_name(ev, file).or_else(|| declarer_by_path(ev, file))
+    let find = |ev: &mut Evaluator<'_>| match is_stated_root(ev, file) {
+        true => None,
+        false => declarer_by_name(ev, file).or_else(|| declarer_by_path(ev, file)),
+    };
+    ev.memoised(|memo| &mut memo.parents, file, find)
 }
 
 fn is_stated_root(ev: &Evaluator<'_>, file: FileId) -> bool {
@@ -133,11 +134,14 @@ fn stated_path(ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<String> {
 
 /// The file of `mod name;`.
 pub(super) fn file_of(ev: &mut Evaluator<'_>, declared: DeclRef) -> Option<DeclRef> {
-    if let Some(path) = stated_path(ev, declared) {
-        return file_at(ev, paths::stem(&path));
-    }
-    let path = folder_of(ev, declared);
-    file_at(ev, &path).or_else(|| file_at(ev, &format!("{path}/mod")))
+    let find = |ev: &mut Evaluator<'_>| {
+        if let Some(path) = stated_path(ev, declared) {
+            return file_at(ev, paths::stem(&path));
+        }
+        let path = folder_of(ev, declared);
+        file_at(ev, &path).or_else(|| file_at(ev, &format!("{path}/mod")))
+    };
+    ev.memoised(|memo| &mut memo.module_files, declared, find)
 }
 
 /// The `macro_rules!` called `name`, which ends in `!`. Macros ignore the tree of modules: one is
@@ -188,6 +192,25 @@ pub(super) fn path_in<'a>(
     names.try_fold(start, |outer, name| ev.find_member(file, outer.value, name, Space::Type))
 }
 
+/// What stands before the last `::` of an import.
+pub(super) fn imported_from(
+    ev: &mut Evaluator<'_>,
+    file: FileId,
+    import: &Import,
+) -> Option<Meaning> {
+    let key = (file, import.scope, import.module);
+    if let Some(&known) = ev.memo.paths.get(&key) {
+        return known;
+    }
+    // A path may be met again while it is followed, as in `use a::{self, *}`, and still lead somewhere.
+    let text = ev.shape(file).text(import.module);
+    let found = ev.deeper(|ev| path_in(ev, file, import.scope, text));
+    if found.is_some_and(|it| matches!(it.value, Value::Module(_) | Value::Type(_))) {
+        ev.memo.paths.insert(key, found);
+    }
+    found
+}
+
 pub(super) fn outside<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>) -> Meaning {
     workspace_crate(ev, file, name.text)
         .map_or_else(|| ev.external([name.text]), Value::Module)
@@ -210,10 +233,13 @@ pub(super) fn from_globs<'a>(
     };
     globs.find_map(|import| {
         let text = facts.text(import.module);
-        if text.split("::").next() == Some(name.text) {
+        if text
+            .strip_prefix(name.text)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+        {
             return None;
         }
-        let source = ev.deeper(|ev| path_in(ev, file, scope, text))?.value;
+        let source = imported_from(ev, file, import)?.value;
         let found = matches!(source, Value::Module(_) | Value::Type(_))
             .then(|| ev.find_member(file, source, name, space))?;
         found.filter(|found| {

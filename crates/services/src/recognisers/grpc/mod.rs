@@ -57,8 +57,8 @@ impl Recogniser for Grpc {
             return;
         }
         let facts = scan.facts;
-        for (id, expr) in facts.all_exprs() {
-            if matches!(expr, Expr::Call(..)) && may_call(scan.ev, scan.file, id) {
+        for &id in scan.calls().iter() {
+            if may_call(scan.ev, scan.file, id) {
                 scan.note(Spot::Expression(id));
             }
         }

@@ -45,7 +45,8 @@ impl Drawing<'_, '_> {
                     route_template(&below("/", &path)),
                     handler,
                 );
-                Finding::Route(Route { front: front.clone(), bodies: bodies.clone(), ..route })
+                let (front, bodies) = (front.clone(), bodies.clone());
+                Finding::Route(Route { takes_format: true, front, bodies, ..route })
             }));
         }
     }

@@ -21,7 +21,7 @@ use crate::machine::{Machine, Site};
 use crate::spelling::{ANY, verb_named};
 use crate::summary::{Scan, Spot};
 
-pub(crate) const RAILS: &str = "rails";
+const RAILS: &str = "rails";
 
 /// Concerns and drawn files may lead back to themselves.
 const DEEPEST: usize = 16;
