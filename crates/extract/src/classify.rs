@@ -147,8 +147,9 @@ const BULK_EXTENSIONS: &[&str] = &[
 
 /// Pictures, fonts, recordings, archives and compiled libraries.
 const MEDIA_EXTENSIONS: &[&str] = &[
-    "dll", "dylib", "jar", "so", "zip", "avif", "eot", "gif", "ico", "jpeg", "jpg", "mo", "mp3",
-    "mp4", "otf", "pdf", "png", "ttf", "webm", "webp", "woff", "woff2",
+    "7z", "avif", "bmp", "cbr", "cbz", "dll", "dylib", "eot", "epub", "exe", "gif", "gz", "icns",
+    "ico", "jar", "jpeg", "jpg", "mo", "mp3", "mp4", "ogg", "otf", "pdf", "png", "rar", "so",
+    "tar", "tgz", "tif", "tiff", "ttf", "wasm", "wav", "webm", "webp", "woff", "woff2", "zip",
 ];
 
 const TRANSLATION_FOLDERS: &[&str] =
@@ -218,7 +219,7 @@ const BUNDLE: usize = 256 << 10;
 /// that are dense with statements. One long table or embedded image does not make it so.
 pub fn is_minified(path: &str, text: &str) -> bool {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    if stem.ends_with(".min") {
+    if stem.ends_with(".min") && !text.is_empty() {
         return true;
     }
     let bytes = text.as_bytes();

@@ -56,6 +56,9 @@ impl<'s> Lowering<'s, Ruby> {
             "attr" | "attr_reader" | "attr_accessor" => {
                 words.for_each(|it| self.attribute(it, name == "attr_accessor"));
             }
+            "attribute" if self.holds_current_attributes() => {
+                words.for_each(|it| self.current_attribute(it));
+            }
             "attr_writer" => words.for_each(|it| {
                 let writer = format!("{}=", self.word(it));
                 let writer = self.label_as(&writer, &it);
@@ -130,6 +133,23 @@ impl<'s> Lowering<'s, Ruby> {
             let object = this.add_in_scope(Expr::This, &name);
             this.implied_member(object, &format!("@{word}"), name.line)
         });
+    }
+
+    fn holds_current_attributes(&mut self) -> bool {
+        let bases = self.details().extends;
+        let base = self.facts.list(bases).first().and_then(|&it| self.facts.last_name(it));
+        base.is_some_and(|it| self.facts.text(it) == "CurrentAttributes")
+    }
+
+    /// `Current.account` is set in a filter, far from where it is read, and holds an `Account`.
+    fn current_attribute(&mut self, name: Node<'_>) {
+        let (word, label, class) = (self.word(name), self.word_label(name), self.scope);
+        self.open_method(label, Flags::empty(), &name);
+        let (writer, method) = (self.intern(&format!("{word}=")), self.owner());
+        self.bind_as(class, writer, method);
+        let model = self.implied(&word.to_upper_camel_case(), name.line);
+        self.current().ty = self.mention(model);
+        self.close();
     }
 
     pub(super) fn alias(&mut self, new: Node<'_>, old: Node<'_>, whole: &Span) {

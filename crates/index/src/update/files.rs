@@ -184,7 +184,8 @@ impl Update<'_> {
                     (!settings.documents.is_empty()).then_some(Parsed::Config(settings));
             }
             FileClass::Text => {
-                let language = unread_language(&record.path);
+                // Data formats have taken some languages' extensions.
+                let language = unread_language(&record.path).filter(|_| !text.starts_with("<?xml"));
                 record.omissions.extend(language.map(|it| Omission::Language(it.to_owned())));
                 findings.parsed = config::parse_base(&record.path, &text).map(Parsed::Config);
             }

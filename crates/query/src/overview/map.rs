@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use roadsign_model::{
-    Call, Direction, Entry, FolderSummary, Link, Node, NodeId, NodeKind, ScopeKind, Service,
-    ServiceRole, ServiceSummary,
+    Call, Direction, Entry, FolderSummary, Link, Node, NodeId, NodeKind, Protocol, ScopeKind,
+    Service, ServiceRole, ServiceSummary,
 };
 use roadsign_store::{EdgeTypes, FileRecord};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -170,7 +170,18 @@ impl Map<'_> {
         let routes = self.nodes.iter().filter(|it| it.id.kind() == NodeKind::Route && holds(it.id));
         let mut entries: Vec<_> = routes.cloned().chain(mains).collect();
         entries.sort_by_cached_key(|it| {
-            Reverse(self.graph.edges_in(it.id, EdgeTypes::of(&SENDS)).len())
+            let sent = self.graph.edges_in(it.id, EdgeTypes::of(&SENDS));
+            // What a service only tells itself is no way into it.
+            let is_inner = it.address().is_some_and(|it| it.protocol == Protocol::Message)
+                && !sent.is_empty()
+                && sent
+                    .iter()
+                    .all(|edge| self.graph.service(edge.from) == self.graph.service(it.id));
+            (is_inner, Reverse(sent.len()))
+        });
+        let mut seen = FxHashSet::default();
+        entries.retain(|it| {
+            it.symbol().is_some() || seen.insert((self.graph.service(it.id), it.name.clone()))
         });
         let mut entries = page::share_out(entries, self.picks, |it| self.graph.service(it.id));
         entries.truncate(self.picks);

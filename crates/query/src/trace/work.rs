@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use heck::ToSnakeCase;
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
-use roadsign_model::{Direction, Edge, EdgeType, Node, NodeId, SymbolKind};
+use roadsign_model::{Direction, Edge, EdgeType, Node, NodeId, NodeKind, SymbolKind};
 use roadsign_store::terms;
 
 use super::noise;
@@ -24,6 +24,8 @@ const CHANGES: [&str; 20] = [
 const REPOSITORIES: [&str; 4] = ["Repository", "Mapper", "Dao", "DAO"];
 /// What handlers call their response. To send that is the end of a flow, and no effect of it.
 const REPLIES: [&str; 4] = ["res", "resp", "response", "reply"];
+/// What the languages call the base of a class.
+const BASES: [&str; 3] = ["base", "parent", "super"];
 /// With more namesakes than this, a call's name says too little to be worth a line.
 const FEW_NAMESAKES: usize = 4;
 /// A line of bundled code has thousands of calls, and each would be looked for in all of it.
@@ -88,6 +90,7 @@ pub fn effect(graph: &Graph, node: &Node) -> Option<u32> {
     let senders = graph.edges(node.id, Direction::Out, &OWNS).filter_map(|(it, _)| graph.node(it));
     let sent: Vec<_> = senders.map(|sender| sender.line..=sender.end_line).collect();
     let lines = unlinked_changes(graph, node).into_iter().chain(linked_changes(graph, node));
+    let lines = lines.chain(change_of_a_base(graph, node));
     lines.filter(|line| !sent.iter().any(|lines| lines.contains(line))).max()
 }
 
@@ -113,12 +116,27 @@ fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
         // A collection's own methods are not awaited.
         let is_a_librarys =
             || words(start).any(|word| word == "await") && !lost.contains(&site.line);
+        // A request's parameters are a copy in memory.
+        let is_of_parameters = words(start).last().is_some_and(|word| word.ends_with("params"));
         is_a_change(name)
             && !is_reply
+            && !is_of_parameters
             && !(is_reading && name.starts_with("exec"))
             && (site.through != Through::Unknown || is_a_librarys())
     };
     all.iter().filter(changes).map(|(site, _)| site.line).collect()
+}
+
+/// The line at which a method such as `save` leaves the work to the library's that it overrides.
+fn change_of_a_base(graph: &Graph, node: &Node) -> Option<u32> {
+    let may_override_a_library = node.is(|kind| kind == SymbolKind::Method)
+        && !graph.types_out(node.id).contains(EdgeType::Overrides)
+        && is_a_change(&node.name);
+    let text = may_override_a_library.then(|| graph.text(node.id.file()))?;
+    (node.line..=node.end_line).rfind(|&line| {
+        let mut written = words(text.line(line)).take(MOST_WORDS);
+        written.any(|word| BASES.contains(&word)) && written.next() == Some(&node.name)
+    })
 }
 
 /// The lines of the changes that go to generated code which sends no request, or to a repository
@@ -136,8 +154,12 @@ fn linked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
     writes.map(|(_, call)| call.line).collect()
 }
 
-/// The lines at which a function calls what may well be one of the repository's own functions.
+/// The lines at which a function calls what may well be one of the repository's own functions, or
+/// that of a route whose handler was not found.
 pub fn lost(graph: &Graph, node: &Node) -> Vec<u32> {
+    if node.id.kind() == NodeKind::Route && !graph.types_in(node.id).contains(EdgeType::Exposes) {
+        return vec![node.line];
+    }
     let Some(file) = graph.file(node.id.file()) else { return Vec::new() };
     let may_be = |site: &Site, id: NodeId, name: &str| {
         let target =

@@ -2,8 +2,8 @@
 
 use roadsign_hints::sanitise::{self, name};
 use roadsign_model::{
-    Description, Descriptions, Direction, EdgeSummary, EdgeType, Neighbor, NodeRef, Payload,
-    WireField,
+    Description, Descriptions, Direction, EdgeSummary, EdgeType, Neighbor, NodeKind, NodeRef,
+    Payload, WireField,
 };
 
 use super::page::{Page, Row, count, marks, span};
@@ -72,6 +72,9 @@ fn write_surroundings(page: &mut Page, payload: &Payload, answer: &Description) 
         if all.is_empty() { vec![none.to_owned()] } else { names(all) }
     };
     page.list("set at", node.set_at.iter().flat_map(|it| or_else(it, "nowhere in the repository")));
+    let is_handled = answer.edge_summary.incoming.contains_key(&EdgeType::Exposes);
+    let lacks_a_handler = node.id.kind() == NodeKind::Route && !is_handled;
+    page.list("handler", lacks_a_handler.then_some("a library's, or not found"));
     page.list("guards", node.guards.iter().flat_map(|it| or_else(it, "none")));
     page.list("guards", node.guards_unknown.then_some("not known"));
     for (heading, fields) in [("request", &answer.request), ("response", &answer.response)] {

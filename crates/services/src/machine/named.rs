@@ -42,21 +42,25 @@ impl<'a> Machine<'a> {
         &mut self,
         given: &Value<'a>,
         controller: &Value<'a>,
+        namespaces: &str,
         site: Site,
     ) -> Value<'a> {
         let (class, name) = match given {
             Value::List(items) => (self.position(items, 0), self.position(items, 1)),
             Value::Record(..) => {
                 let inner = self.member(given, "uses");
-                return self.step(|this| this.action(&inner, controller, site));
+                return self.step(|this| this.action(&inner, controller, namespaces, site));
             }
             Value::Class(_) => (given.clone(), Value::text(CALLED)),
             Value::Text(text) => match text.as_str().split_once(['@', ':']) {
-                Some((class, name)) => {
-                    (self.controller_named(class, site), Value::text(name.trim_start_matches(':')))
-                }
+                Some((class, name)) => (
+                    self.controller_named(class, namespaces, site),
+                    Value::text(name.trim_start_matches(':')),
+                ),
                 None if !controller.is_nothing() => (controller.clone(), given.clone()),
-                None => (self.controller_named(text.as_str(), site), Value::text(CALLED)),
+                None => {
+                    (self.controller_named(text.as_str(), namespaces, site), Value::text(CALLED))
+                }
             },
             _ => return given.clone(),
         };
@@ -66,11 +70,19 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The class that a string names, in full or below the namespace of the controllers.
-    fn controller_named(&mut self, name: &str, site: Site) -> Value<'a> {
-        let name = name.trim_start_matches('\\').replace('\\', ".");
-        let namespaces = self.code.rules(site.file).conventions.controller_namespaces.iter();
-        let mut all = [name.clone()].into_iter().chain(namespaces.map(|it| format!("{it}.{name}")));
+    /// The class that a string names: in the `namespaces` of the groups around it, which dots
+    /// part, or else in full. Either may lie below the namespace of all controllers.
+    fn controller_named(&mut self, name: &str, namespaces: &str, site: Site) -> Value<'a> {
+        let dotted = |written: &str| {
+            // What starts with a backslash is whole.
+            let parts = written.rsplit(".\\").next().unwrap_or_default().split(['.', '\\']);
+            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".")
+        };
+        let names = [dotted(&format!("{namespaces}.{name}")), dotted(name)];
+        let usual = &self.code.rules(site.file).conventions.controller_namespaces;
+        let mut all = names.iter().flat_map(|name| {
+            [name.clone()].into_iter().chain(usual.iter().map(move |it| format!("{it}.{name}")))
+        });
         all.find_map(|it| self.code.ev.published_as(site.file, &it))
             .map_or(Value::UNKNOWN, Value::Class)
     }

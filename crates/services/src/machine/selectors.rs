@@ -262,7 +262,9 @@ impl<'a> Machine<'a> {
             }
             Function::Prefixed if argument(1).is_nothing() => first,
             Function::Prefixed => self.prefixed(&first, &argument(1)),
-            Function::Action => self.action(&first, &argument(1), site),
+            Function::Action => {
+                self.action(&first, &argument(1), argument(2).literal().unwrap_or_default(), site)
+            }
             Function::Nested => {
                 first.literal().map_or(first.clone(), |it| Value::text(&nested(it)))
             }

@@ -384,6 +384,8 @@ pub(crate) struct Wire {
     pub public_properties: bool,
     pub required: Required,
     pub required_marks: Vec<String>,
+    /// The types that have a value even if none is sent, and so pass such a mark. `enum` is any enum.
+    pub never_null: Vec<String>,
     /// Whether getters are fields too.
     pub getters: bool,
     /// The library bases that add no field, and whether a type needs one.

@@ -108,6 +108,14 @@ fn yielded_by(ev: &mut Evaluator<'_>, method: DeclRef) -> Value {
     Value::Tuple(ev.arena.list(&all))
 }
 
+/// Devise gives controllers and views a `current_admin` for each model `Admin` that uses it.
+fn signed_in(ev: &mut Evaluator<'_>, file: FileId, name: Name<'_>) -> Option<Meaning> {
+    let model =
+        ev.published_as(file, &name.text.strip_prefix("current_")?.to_upper_camel_case())?;
+    ev.items(model.file).texts.contains(NameKey::of("devise")).then_some(())?;
+    Some(Value::Signature(ev.arena.list(&[Value::Instance(model, Values::EMPTY)])).into())
+}
+
 impl Resolver for Ruby {
     fn library(&self) -> &'static LibraryTable {
         &LIBRARY
@@ -162,8 +170,10 @@ impl Resolver for Ruby {
             let own = published::own_namespaces(ev, file).into_iter().chain([""]);
             own.map(|it| published::namespace(ev, file, it)).collect()
         });
-        published::find(ev, file, &nesting, (name, ""), space)
-            .or_else(|| (space == Space::Call).then(|| views::helper(ev, file, name))?)
+        published::find(ev, file, &nesting, (name, ""), space).or_else(|| {
+            (space == Space::Call).then_some(())?;
+            views::helper(ev, file, name).or_else(|| signed_in(ev, file, name))
+        })
     }
 
     /// Ruby searches the classes around a name before the innermost one's ancestors.
@@ -244,6 +254,11 @@ impl Resolver for Ruby {
     ) -> Option<Meaning> {
         (space == Space::Call).then_some(())?;
         match receiver {
+            // Active Support passes a call of such a class on to the request's own instance.
+            Value::Type(class) if ev.has_ancestor_named(class, |it| it == "CurrentAttributes") => {
+                let own = ev.find_member(file, Value::Instance(class, Values::EMPTY), name, space);
+                own.filter(|it| it.origin.is_some())
+            }
             Value::Type(class) => extended_method(ev, file, class, name),
             // A query has the scopes and class methods of its model.
             Value::External(_, held) if ev.simple_name(receiver) == Some("Relation") => {
@@ -269,7 +284,9 @@ impl Resolver for Ruby {
                     && ev.name_of(class).text.ends_with("Helper");
                 let function =
                     published::find(ev, file, &[published::root(file)], (name, ""), space);
-                function.or_else(|| is_helper.then(|| views::helper(ev, file, name))?)
+                function
+                    .or_else(|| is_helper.then(|| views::helper(ev, file, name))?)
+                    .or_else(|| signed_in(ev, file, name))
             }
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! The fields of a type, a literal or a schema, under the names that they have on the wire.
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, List};
+use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts, Flags, List, Literal};
 use roadsign_link::{DeclRef, Value as Resolved};
 use roadsign_model::{Fields, WireField};
 
@@ -204,7 +204,7 @@ fn add_member(
         Required::IfMarked => {
             let mut tags = wire.required_marks.iter().filter_map(|key| facts.tag(at.decl, key));
             tags.any(|it| it.split(',').next() == Some("required"))
-                || described(&wire.required_marks).is_some()
+                || described(&wire.required_marks).is_some() && starts_as_null(code, at, wire)
         }
         Required::WithoutDefault => {
             let is_described =
@@ -218,6 +218,22 @@ fn add_member(
     if fields.named(&name).is_none() {
         fields.all.push(WireField { name, is_required, symbol: code.ev.node_id(at) });
     }
+}
+
+/// Whether a field that is not sent is null, which is all that a validator can tell of it.
+fn starts_as_null(code: &mut Code<'_>, at: DeclRef, wire: &Wire) -> bool {
+    let (facts, decl) = (code.facts(at.file), code.decl(at));
+    let ty = match code.ev.annotation(at.file, decl.ty) {
+        Resolved::Instance(own, _) if code.decl(own).kind == DeclKind::Enum => Some("enum"),
+        _ => facts.last_name(decl.ty).map(|it| facts.text(it)),
+    };
+    let has_a_value = match facts.expr(decl.value) {
+        Expr::Literal(literal, _) => literal != Literal::Null,
+        // An empty string is refused as null is.
+        Expr::Str(text) => !facts.text(text).is_empty(),
+        value => matches!(value, Expr::New(..) | Expr::Array(_)),
+    };
+    !has_a_value && !wire.never_null.iter().any(|it| Some(it.as_str()) == ty)
 }
 
 /// What `Mark.key` finds among a declaration's decorators and its value: that keyword's value, the

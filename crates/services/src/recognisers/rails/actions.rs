@@ -73,12 +73,15 @@ impl Drawing<'_, '_> {
     ) -> Option<(DeclRef, &'t str)> {
         let (controller, action) = match target.split_once('#') {
             Some(both) => both,
-            None => (call.option("controller").or(scope.controller.as_deref())?, target),
+            // With no controller, the namespace names one.
+            None => {
+                (call.option("controller").or(scope.controller.as_deref()).unwrap_or(""), target)
+            }
         };
         let path =
             controller.strip_prefix('/').map_or(below(&scope.module, controller), str::to_owned);
         // Inflections may make an acronym of any part, and `api` is the one that often is.
-        let names: Vec<_> = path.split('/').map(str::to_upper_camel_case).collect();
+        let names: Vec<_> = path.split_terminator('/').map(str::to_upper_camel_case).collect();
         let whole = format!("{}Controller", names.join("."));
         let spellings = [whole.clone(), whole.replace("Api", "API").replace("Oauth", "OAuth")];
         let class = spellings
