@@ -55,6 +55,24 @@ public class OrdersController : ControllerBase {
 }
 
 #[test]
+fn a_required_field_that_has_a_value_anyway_may_be_left_out() {
+    for field in
+        ["int Sku { get; set; }", "Size Sku { get; set; }", "string Sku { get; set; } = \"a\";"]
+    {
+        let api = format!(
+            "public enum Size {{ Small }}
+public class Order {{ [Required] public {field} public decimal UnitPrice => 1; }}
+public class OrdersController : Microsoft.AspNetCore.Mvc.ControllerBase {{
+    [Microsoft.AspNetCore.Mvc.HttpPost(\"api/orders\")]
+    public Order Place([FromBody] Order order) => order;
+}}"
+        );
+        let files = [("api/Api.csproj", "<Project/>"), ("api/Api.cs", &api)];
+        check(&files, false, ("api/Api.cs", "UnitPrice"));
+    }
+}
+
+#[test]
 fn a_kotlin_data_class_is_a_body() {
     let api = r#"import org.springframework.web.bind.annotation.*
 data class Order(@field:NotBlank val sku: String?, val quantity: Int, val unitPrice: Int = 0)

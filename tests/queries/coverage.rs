@@ -8,6 +8,7 @@ fn mixed() -> Project {
     Project::new([
         ("till/Till.csproj", "<Project Sdk=\"Microsoft.NET.Sdk.Web\"/>"),
         ("till/Till.cbl", "       DISPLAY 'HI'.\n"),
+        ("till/comics.cbl", "<?xml version=\"1.0\"?>\n<ReadingList/>\n"),
         ("site/requirements.txt", "cherrypy\n"),
         (
             "site/app.py",

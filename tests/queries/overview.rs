@@ -27,6 +27,16 @@ fn a_service_has_only_its_own_links_and_entry_points() {
 }
 
 #[test]
+fn what_a_service_tells_itself_is_its_last_entry_point_and_is_listed_once() {
+    let source = "import express from 'express';\nimport { EventEmitter } from 'events';\n\
+        const bus = new EventEmitter();\nbus.on('fired', () => {});\nbus.on('fired', () => {});\n\
+        express().get('/pots', () => bus.emit('fired'));\n";
+    let answer = crate::support::Project::new([("a.js", source)]).call("overview", json!({}));
+    let names = section(&answer, "entry_point", "name");
+    assert!(names.len() == 2 && names[0] == "GET /pots", "{names:?}");
+}
+
+#[test]
 fn a_folder_lists_what_it_holds_directly() {
     let answer = shop().call("overview", json!({"scope": "./web/src/"}));
     assert_eq!(

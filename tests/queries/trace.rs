@@ -140,3 +140,22 @@ fn a_write_on_an_untyped_client_is_an_effect_and_a_query_is_none() {
     let answer = Project::new([("a.js", source)]).call("trace", json!({"from": "all"}));
     assert_eq!(rows(&answer, "name effect/line"), ["all", "keep 3", "drop 4", "forget", "look"]);
 }
+
+#[test]
+fn a_save_that_is_left_to_a_library_is_an_effect_and_a_change_of_parameters_is_none() {
+    let source = "from lib import Base, query_params\nclass Pot(Base):\n    def save(self):\n\
+        \x20       super().save()\ndef keep():\n    query_params.delete('a')\n    Pot().save()\n";
+    let answer = Project::new([("a.py", source)]).call("trace", json!({"from": "keep"}));
+    let rows = rows(&answer, "name effect/line");
+    assert!(rows[0] == "keep" && rows.contains(&"save 4".into()), "{rows:?}");
+}
+
+#[test]
+fn the_trail_is_lost_at_a_route_with_no_handler() {
+    let routes = "Rails.application.routes.draw do\n  get '/pots', to: 'gone#index'\nend\n";
+    let project = Project::new([("config/routes.rb", routes)]);
+    let text = project.stdout(&["trace", "GET /pots"]);
+    assert!(text.contains("trail lost"), "{text}");
+    let text = project.stdout(&["describe", "GET /pots"]);
+    assert!(text.contains("handler: a library's, or not found"), "{text}");
+}

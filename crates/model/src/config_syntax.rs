@@ -83,6 +83,14 @@ fn without_template_suffix(name: &str) -> &str {
     stripped.filter(|name| !is_manifest(name)).unwrap_or(name)
 }
 
+/// Whether a YAML file is where Symfony looks for routes.
+pub fn is_symfony_routes(path: &str) -> bool {
+    let mut upwards = path.rsplit('/');
+    let is_there = matches!(upwards.next(), Some("routes.yaml" | "routes.yml"))
+        || upwards.next() == Some("routes");
+    is_there && upwards.next() == Some("config")
+}
+
 /// Whether the file at `path` is one of .NET's `appsettings`, in whose keys colons part the sections.
 pub fn is_dotnet_settings(path: &str) -> bool {
     path.rsplit('/').next().is_some_and(|name| name.starts_with("appsettings"))

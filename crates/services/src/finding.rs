@@ -190,6 +190,8 @@ pub(crate) struct Guard {
     /// The verb and the paths that it is limited to, if it is.
     pub method: Option<String>,
     pub paths: Vec<String>,
+    /// The paths that its whole chain of matchers is limited to, if it is.
+    pub chain: Vec<String>,
     /// `None` where they could not be worked out.
     pub names: Option<Vec<String>>,
 }

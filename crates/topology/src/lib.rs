@@ -21,6 +21,7 @@ mod project;
 mod proto;
 mod settings;
 mod spring;
+mod symfony;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -61,6 +62,7 @@ pub struct Topology {
     gateways: Vec<Gateway>,
     protos: Protos,
     operations: Operations,
+    route_imports: symfony::Imports,
     /// Each part with a host name that its deployment depends on.
     dependencies: Vec<(PartId, String)>,
     /// The folder of each `package.json`, with the versions that it asks for.
@@ -105,6 +107,7 @@ impl Topology {
             project: project.clone(),
             protos: Protos::read(&configs),
             operations: Operations::read(&configs),
+            route_imports: symfony::Imports::read(&configs),
             dependencies: dependencies.collect(),
             gateways: Vec::new(),
             versions: packages

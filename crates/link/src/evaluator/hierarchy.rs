@@ -72,6 +72,11 @@ impl Evaluator<'_> {
                     Value::Both(parts) | Value::Union(parts) => {
                         bases.extend(self.arena.items(parts))
                     }
+                    // `db.Model`, where `db` is an instance of a library's subclass.
+                    Value::Unknown if matches!(facts.expr(base), Expr::Member(..)) => {
+                        let base = self.evaluate(class.file, base).value;
+                        bases.push(self.instance_of(base));
+                    }
                     base => bases.push(base),
                 }
             }

@@ -66,7 +66,8 @@ impl<'w> Guards<'w> {
         });
         let (matchers, mut guards): (Vec<_>, Vec<_>) =
             of_service.partition(|it| it.scope == Scope::FirstMatch);
-        guards.extend(matchers.first());
+        // A chain for every request has to come last.
+        guards.extend(matchers.iter().min_by_key(|it| it.chain.is_empty()));
         for (passages, path) in stages.iter().rev() {
             for passage in passages.iter().rev() {
                 let on_it = self.of_objects.get(&passage.object).into_iter().flatten();
@@ -118,5 +119,5 @@ fn covers(guard: &Guard, path: &str) -> bool {
         }
         guard.scope != Scope::FirstMatch || segments.next().is_none()
     };
-    guard.paths.is_empty() || guard.paths.iter().any(fits)
+    [&guard.paths, &guard.chain].iter().all(|it| it.is_empty() || it.iter().any(fits))
 }

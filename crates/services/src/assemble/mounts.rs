@@ -174,7 +174,7 @@ impl<'w> Mounts<'w> {
             file if Semantics::of(file.language).settings == Settings::Properties => {
                 route_template(&self.system.topology.context_path(&file.path))
             }
-            _ => String::new(),
+            file => route_template(self.system.topology.import_prefix(&file.path)),
         }
     }
 }

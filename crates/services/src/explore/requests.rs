@@ -10,6 +10,9 @@ use crate::machine::{Applied, Hole, Machine, Text, Value, outside};
 use crate::rules::Slot;
 use crate::spelling::{ANY, VERBS, is_identifier_name, verb_named};
 
+/// A fetch of such a URL sends nothing.
+const IN_MEMORY: [&str; 2] = ["blob:", "data:"];
+
 pub(crate) fn read_request<'a>(
     machine: &mut Machine<'a>,
     applied: &Applied<'a>,
@@ -30,6 +33,7 @@ pub(crate) fn read_request<'a>(
         url => url,
     };
     let mut urls = strings(machine, applied, &url);
+    urls.retain(|it| !IN_MEMORY.iter().any(|scheme| it.as_str().starts_with(scheme)));
     // A placeholder such as "no image" is not what gets sent.
     for url in urls.iter_mut().filter(|it| it.as_str().contains(' ') && !it.as_str().contains('/'))
     {

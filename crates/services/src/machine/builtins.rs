@@ -124,6 +124,16 @@ impl<'a> Machine<'a> {
             }
             (Method::Format, _) => self.format(receiver, arguments),
             (Method::Printf, _) => self.printf(receiver, arguments),
+            // Rust joins a slice of strings so, and a slice of lists.
+            (Method::Concat, Value::List(items)) if arguments.is_empty() => {
+                let items: Vec<_> =
+                    self.positionals(items).iter().map(|it| self.force(it)).collect();
+                if items.iter().any(|it| matches!(it, Value::Text(_))) {
+                    self.concatenate(&items)
+                } else {
+                    Value::List(super::expressions::spreading(items))
+                }
+            }
             (Method::Concat, _) => {
                 let more = self.positionals(arguments);
                 let more = more.iter().map(|lazy| self.force(lazy));

@@ -45,7 +45,7 @@ fn starts_an_operation(text: &str) -> bool {
     OPERATIONS.iter().filter_map(|(word, _)| text.strip_prefix(word)).any(|rest| {
         let after_name =
             rest.trim_start().trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
-        !rest.starts_with(char::is_alphanumeric)
+        !rest.starts_with(|it: char| it.is_alphanumeric() || it == '_')
             && after_name.trim_start().starts_with(['{', '('])
             && rest.contains('{')
     })

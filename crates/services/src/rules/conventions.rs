@@ -313,6 +313,8 @@ pub(crate) struct Guards {
     pub extractors: bool,
     /// The calls that say which requests the rule after them is for.
     pub matchers: Vec<String>,
+    /// The calls that say which requests all the rules of their method are for.
+    pub chain_matchers: Vec<String>,
 }
 
 /// Which of a router's routes its middleware covers.

@@ -8,7 +8,8 @@ mod names;
 
 pub(crate) use handlers::of_action;
 pub(super) use handlers::{front, of_procedure};
-use roadsign_topology::route_template;
+use roadsign_facts::{DeclKind, Expr, ExprId};
+use roadsign_topology::{HOLE, route_template};
 
 use self::names::names_in;
 use super::requests::strings;
@@ -48,7 +49,7 @@ pub(super) fn read_guard<'a>(
     let path = machine.own_slot(applied, Slot::Path);
     let mut paths: Vec<_> =
         strings(machine, applied, &path).iter().map(|it| route_template(it.as_str())).collect();
-    let mut method = None;
+    let (mut method, mut chain) = (None, Vec::new());
     let scope = match applied.parent.as_deref() {
         _ if is_own_site => {
             Scope::Object(hash(&mut machine.code, Origin::Made(applied.site)), Order::All)
@@ -63,10 +64,13 @@ pub(super) fn read_guard<'a>(
         }
         None if applied.rule.selector(Slot::Pattern).is_some() => {
             let Some(matched) = matcher(machine, applied) else { return };
-            (method, paths) = matched;
+            ((method, paths), chain) = (matched, chain_paths(machine, applied));
             // A path that is not known may be any route's.
-            names = names.filter(|_| !paths.iter().any(|it| it.contains(roadsign_topology::HOLE)));
-            paths.retain(|_| names.is_some());
+            for patterns in [&mut paths, &mut chain] {
+                if patterns.iter().any(|it| it.contains(HOLE)) {
+                    (names, *patterns) = (None, Vec::new());
+                }
+            }
             Scope::FirstMatch
         }
         None => Scope::Service,
@@ -83,6 +87,7 @@ pub(super) fn read_guard<'a>(
         scope,
         method,
         paths,
+        chain,
         names,
     }));
 }
@@ -105,15 +110,37 @@ fn matcher<'a>(
     for &argument in facts.list(facts.expr(call).operands().1) {
         match facts.last_name(argument).and_then(|it| verb_named(facts.text(it))) {
             Some(verb) => method = Some(verb.to_owned()),
-            None => {
-                let value = machine.evaluate(applied.site.at(argument), &applied.env);
-                paths.extend(
-                    strings(machine, applied, &value).iter().map(|it| it.as_str().to_owned()),
-                );
-            }
+            None => paths.extend(patterns(machine, applied, argument)),
         }
     }
     Some((method, paths))
+}
+
+/// The paths that the method around a rule of Spring Security limits its filter chain to.
+fn chain_paths<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>) -> Vec<String> {
+    let (facts, owner) = (machine.code.facts(applied.site.file), machine.code.owner(applied.site));
+    let limits = &conventions(&machine.code, applied.site).chain_matchers;
+    let method =
+        machine.code.enclosing(owner).find(|it| facts.decl(it.decl).kind == DeclKind::Method);
+    let mut paths = Vec::new();
+    for call in method.into_iter().flat_map(|it| facts.exprs_in(it.decl)) {
+        if let Expr::Call(callee, arguments) = facts.expr(call)
+            && let Expr::Member(object, name) = facts.expr(callee)
+            && limits.iter().any(|it| it == facts.text(name))
+            // `AntPathRequestMatcher.antMatcher` only makes an argument.
+            && !facts.last_name(object).is_some_and(|it| facts.text(it).ends_with("Matcher"))
+        {
+            for &argument in facts.list(arguments) {
+                paths.extend(patterns(machine, applied, argument));
+            }
+        }
+    }
+    paths
+}
+
+fn patterns<'a>(machine: &mut Machine<'a>, applied: &Applied<'a>, argument: ExprId) -> Vec<String> {
+    let value = machine.evaluate(applied.site.at(argument), &applied.env);
+    strings(machine, applied, &value).iter().map(|it| it.as_str().to_owned()).collect()
 }
 
 fn hash(code: &mut Code<'_>, origin: Origin) -> u64 {
