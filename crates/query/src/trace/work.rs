@@ -118,10 +118,9 @@ fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
             || words(start).any(|word| word == "await") && !lost.contains(&site.line);
         // A request's parameters are a copy in memory.
         let is_of_parameters = words(start).last().is_some_and(|word| word.ends_with("params"));
+        let is_a_query = is_reading && name.starts_with("exec");
         is_a_change(name)
-            && !is_reply
-            && !is_of_parameters
-            && !(is_reading && name.starts_with("exec"))
+            && !(is_reply || is_of_parameters || is_a_query)
             && (site.through != Through::Unknown || is_a_librarys())
     };
     all.iter().filter(changes).map(|(site, _)| site.line).collect()
