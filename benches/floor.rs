@@ -4,8 +4,8 @@
 //!     floor check ROOT THREADS    a bare walk that stats every file, beside a freshness check
 //!     floor facts ROOT THREADS    the size of the corpus, and the calls to time
 //!
-//! Each needs the index of ROOT, and prints one JSON object. The allocator, the grammars and the
-//! compiler's flags are those of the product.
+//! Each needs the index of ROOT, and prints one JSON object. The allocator and the compiler's flags
+//! are those of the product, and its grammars are used as they are published.
 
 mod sample;
 
