@@ -193,3 +193,14 @@ fn a_sender_that_shares_the_routes_type_is_told_of_a_renamed_field() {
     let gate = project.call("check", json!({"diff": "worktree"}));
     assert_eq!(rows(&gate, "kind field subject/line"), ["field-not-returned status 5"]);
 }
+
+#[test]
+fn a_table_is_a_candidate_among_the_associations_of_its_name() {
+    let source = "class Pot < ActiveRecord::Base\nend\n\
+        class Kiln < ActiveRecord::Base\n  has_many :pots\nend\n\
+        class Shelf < ActiveRecord::Base\n  has_many :pots\nend\n";
+    let project = Project::new([("app/models/all.rb", source)]);
+    let kinds = |name| rows(&project.call("resolve", json!({"identifier": name})), "kind");
+    assert_eq!(kinds("pots"), ["table", "symbol", "symbol"]);
+    assert_eq!(kinds("table:pots"), ["table"]);
+}

@@ -185,7 +185,7 @@ pub enum Unary {
     Try,
     /// What a loop over the value yields, or what Go's `<-` receives.
     Element,
-    /// The first variable of Go's `range`.
+    /// The first variable of Go's `range`, or the key in PHP's `foreach`.
     Key,
     /// What Python's `with` binds.
     Enter,

@@ -58,9 +58,11 @@ impl Lowering<'_, Php> {
     }
 
     fn for_each(&mut self, node: Node<'_>) {
-        let (element, mut target) = (self.unary(Unary::Element, node.first()), node.nth(1));
+        let (items, mut target) = (self.lower(node.first()), node.nth(1));
+        let element = self.apply(Unary::Element, items);
         if target.is(Kind::Pair) {
-            self.store(target.first(), ExprId::NONE, ExprId::NONE);
+            let key = self.apply(Unary::Key, items);
+            self.store(target.first(), ExprId::NONE, key);
             target = target.last();
         }
         let docs = [node, node.get(Field::Body).first()].map(|it| self.doc_of(&it));

@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use roadsign_model::{
-    Body, Call, Direction, EdgeType, ErrorCode, Failure, Node, NodeId, Payload, Query, Resolution,
-    ResolveStatus, SymbolKind,
+    Body, Call, Direction, EdgeType, ErrorCode, Failure, Node, NodeId, NodeKind, Payload, Query,
+    Resolution, ResolveStatus, SymbolKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -153,7 +153,8 @@ pub fn by_name(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
         nodes.sort_by_cached_key(|node| {
             let is_data = node.is(|kind| matches!(kind, SymbolKind::Field | SymbolKind::Constant));
             let weight = (node.test, node.generated, is_data, Reverse(graph.degree(node.id)));
-            (weight, graph.path(node.id.file()), node.line, node.id)
+            let is_code = node.id.kind() != NodeKind::Table;
+            (is_code, weight, graph.path(node.id.file()), node.line, node.id)
         });
         nodes.dedup_by_key(|node| node.id);
     }
@@ -178,12 +179,16 @@ fn names_and_topics(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
             && (node.name != identifier || node.is(|it| it == SymbolKind::Field))
     };
     let is_plain = !identifier.contains('.') || nodes.is_empty();
-    let data = if is_plain && nodes.iter().all(is_minor) {
-        crate::data::named(**graph, identifier)
-    } else {
-        Vec::new()
-    };
-    if data.is_empty() { nodes } else { data }
+    let data = || if is_plain { crate::data::named(**graph, identifier) } else { Vec::new() };
+    if nodes.iter().all(is_minor) {
+        return Some(data()).filter(|it| !it.is_empty()).unwrap_or(nodes);
+    }
+    // Associations are named after their tables, so where there is a choice, a table is part of it.
+    let real: Vec<_> = nodes.iter().filter(|it| !it.test).cloned().collect();
+    if real.len() > 1 && !is_one_definition(&real) {
+        nodes.extend(data().into_iter().filter(|it| it.id.kind() == NodeKind::Table));
+    }
+    nodes
 }
 
 fn resolution(graph: &Graph, call: &Call, identifier: &str, nodes: &[Arc<Node>]) -> Payload {

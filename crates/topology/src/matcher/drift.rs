@@ -256,7 +256,9 @@ fn likeness(segments: &[Segment], asked: &[&str]) -> Option<u8> {
         segments.len() == asked.len() && shared_length(segments, asked) == asked.len()
     };
     let (word, asked_word) = (segments.first().and_then(Segment::literal), asked.first().copied());
-    if (word.is_some_and(is_prefix_word) && same(&segments[1..], asked))
+    // Any path would be near `/api/{id}`.
+    let has_a_word = shared > 0 || segments.iter().skip(1).any(|it| it.literal().is_some());
+    if (has_a_word && word.is_some_and(is_prefix_word) && same(&segments[1..], asked))
         || (asked_word.is_some_and(is_prefix_word) && same(segments, &asked[1..]))
     {
         return Some(90);

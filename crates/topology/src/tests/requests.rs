@@ -108,6 +108,15 @@ fn drift_is_an_error_only_where_it_is_certain() {
 }
 
 #[test]
+fn a_prefix_and_a_parameter_are_not_near_every_path() {
+    check(
+        COMPOSE,
+        "cart/a.py GET /api/:id",
+        "web/a.py GET http://cart/feed => no-route, no-route note",
+    );
+}
+
+#[test]
 fn a_request_with_no_host_drifts_where_its_neighbours_go() {
     check(
         COMPOSE,

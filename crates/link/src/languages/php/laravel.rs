@@ -2,7 +2,7 @@
 //! a facade, and the template that a name stands for.
 
 use heck::ToUpperCamelCase;
-use roadsign_facts::{Expr, NameKey};
+use roadsign_facts::{Expr, Flags, NameKey};
 use roadsign_model::{Confidence, EdgeType};
 
 use crate::graph::Implied;
@@ -59,6 +59,14 @@ pub(super) fn magic_member<'a>(
     else {
         return None;
     };
+    let declares_a_relation = space == Space::Call
+        && (QUERIES[1..].contains(&words.as_str()) || words == "MorphedByMany");
+    // A trait that declares a relation is for models.
+    if declares_a_relation && ev.decl(class).flags.contains(Flags::MIXIN) {
+        let model = ev.external(["Illuminate", "Database", "Eloquent", "Model"]);
+        let model = ev.instance_of(model);
+        return ev.find_member(file, model, name, space);
+    }
     let bases = ev.ancestors(class);
     bases.iter().find(|&&it| ev.external_root(it) == Some("Illuminate"))?;
     if space == Space::Value {
