@@ -204,3 +204,16 @@ fn a_table_is_a_candidate_among_the_associations_of_its_name() {
     assert_eq!(kinds("pots"), ["table", "symbol", "symbol"]);
     assert_eq!(kinds("table:pots"), ["table"]);
 }
+
+#[test]
+fn a_write_of_a_row_of_any_type_is_counted_in_an_answer_about_a_table() {
+    let source = "package store\nimport \"gorm.io/gorm\"\ntype Pot struct{ gorm.Model }\n\
+        func Drop(db *gorm.DB) { db.Delete(&Pot{}) }\n\
+        func Keep[T any](db *gorm.DB, row T) { db.Create(&row) }\n\
+        func Look[T any](db *gorm.DB, row T) { db.First(&row) }\n";
+    let project = Project::new([("store.go", source)]);
+    let writers = json!({"ids": "pots", "direction": "in", "edge_types": ["WRITES"]});
+    assert_eq!(project.call("neighbors", writers)["coverage"]["unread_queries"], 1);
+    let unread = json!({"kind": "unresolved", "filter": {"reason": "unread-query"}});
+    assert_eq!(rows(&project.call("find", unread), "file line"), ["store.go 5"]);
+}

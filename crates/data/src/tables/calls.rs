@@ -32,6 +32,9 @@ pub(super) fn note(source: &mut Source<'_, '_>) {
             done.extend(&chain.links[..chain.in_statement]);
             let site = source.site(id);
             found.extend(accesses.into_iter().map(|access| (site, access)));
+        } else if chain.writes_unknown_rows && !source.ev.is_test(source.here(facts.owner(id))) {
+            let site = source.site(id);
+            source.unread.push(super::unread(site));
         }
     }
     source.notes.accesses.extend(found.into_iter().rev());
@@ -69,12 +72,14 @@ struct Chain<'c, 's, 'a> {
     links: Vec<ExprId>,
     /// How many of those are in the call's own statement.
     in_statement: usize,
+    /// Whether it surely hands an ORM rows to write, which may be of no known model.
+    writes_unknown_rows: bool,
 }
 
 impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn new(source: &'c mut Source<'s, 'a>, call: ExprId, method: &'a str) -> Self {
         let (links, in_statement) = chains::links(source, source.file, call);
-        Self { source, method, links, in_statement }
+        Self { source, method, links, in_statement, writes_unknown_rows: false }
     }
 
     fn accesses(&mut self) -> Vec<Access> {
@@ -188,9 +193,13 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
             self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
         let is_sure = self.source.library(called).is_some_and(|it| orm.packages.has(it));
         let is_connection = |&it: &ExprId| orm.connections.has(&self.name_of(it).to_lowercase());
-        if !is_sure && !self.links[1..].iter().any(is_connection) && !self.is_on_a_subclass(orm) {
+        let is_on_a_connection = self.links[1..].iter().any(is_connection);
+        if !is_sure && !is_on_a_connection && !self.is_on_a_subclass(orm) {
             return None;
         }
+        // A column's value is the library's too, and has an `update` of its own.
+        self.writes_unknown_rows |= given.is_some_and(|it| it != Verb::Read)
+            && (is_sure && is_on_a_connection || self.is_on_a_subclass(orm));
         let mut naming = self.calls_named(|name| orm.naming.has(name));
         if orm.naming.has("()") {
             naming.extend(self.calls_named(|name| orm.connections.has(name)));

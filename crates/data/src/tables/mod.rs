@@ -60,13 +60,13 @@ fn note_queries(source: &mut Source<'_, '_>) {
         source.notes.tables.extend(query.created.into_iter().map(|(name, _)| declared(name)));
         source.notes.dropped.extend(query.dropped);
         source.notes.accesses.extend(query.accesses.into_iter().map(|access| (site, access)));
-        source.unread.extend(query.has_unknown_table.then(|| Unresolved {
-            owner: site.owner,
-            name: UNREAD_QUERY.to_owned(),
-            line: site.line,
-            reason: UnresolvedReason::UnreadQuery,
-        }));
+        source.unread.extend(query.has_unknown_table.then(|| unread(site)));
     }
+}
+
+/// A query whose table is known only at run time.
+fn unread(Site { owner, line, .. }: Site) -> Unresolved {
+    Unresolved { owner, name: UNREAD_QUERY.to_owned(), line, reason: UnresolvedReason::UnreadQuery }
 }
 
 /// Notes the methods of an interface whose statements may be in a file of their own.
