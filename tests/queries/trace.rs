@@ -159,3 +159,21 @@ fn the_trail_is_lost_at_a_route_with_no_handler() {
     let text = project.stdout(&["describe", "GET /pots"]);
     assert!(text.contains("handler: a library's, or not found"), "{text}");
 }
+
+#[test]
+fn rubys_send_and_a_path_helper_are_no_effects() {
+    let source = "class Pots < ActionController::Base\n  def show(name)\n    send(name)\n\
+        destroy_pot_path\n  end\n  def drop\n    send_data(1)\n    show(1)\n  end\nend\n";
+    let answer = Project::new([("pots.rb", source)]).call("trace", json!({"from": "drop"}));
+    assert_eq!(rows(&answer, "name effect/line"), ["drop 7", "show"]);
+}
+
+#[test]
+fn the_trail_is_not_lost_at_a_write_of_a_table() {
+    let source = "export class Notes { upsert() {} }\n\
+        export async function keep(prisma) { await prisma.pot.upsert({}); }\n";
+    let schema = "model Pot {\n  id Int @id\n}\n";
+    let text =
+        Project::new([("a.ts", source), ("schema.prisma", schema)]).stdout(&["trace", "keep"]);
+    assert!(text.contains("writes table Pot") && !text.contains("trail lost"), "{text}");
+}

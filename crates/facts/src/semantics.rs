@@ -115,6 +115,8 @@ pub struct Semantics {
     pub has_object_initialisers: bool,
     /// A loop over a map yields its values, and not its keys.
     pub loops_over_map_values: bool,
+    /// Every object has a `send`, which calls the method that it is given the name of.
+    pub send_calls_by_name: bool,
     /// Values come inside a `Some` or an `Ok`, which patterns open.
     pub wraps_results: bool,
 

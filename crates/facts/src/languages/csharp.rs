@@ -58,6 +58,7 @@ pub(super) const CSHARP: Semantics = Semantics {
     elides_literal_types: false,
     has_object_initialisers: true,
     loops_over_map_values: false,
+    send_calls_by_name: false,
     wraps_results: false,
 
     rules_of: Language::CSharp,

@@ -58,6 +58,7 @@ pub(super) const GO: Semantics = Semantics {
     elides_literal_types: true,
     has_object_initialisers: false,
     loops_over_map_values: true,
+    send_calls_by_name: false,
     wraps_results: false,
 
     rules_of: Language::Go,

@@ -58,6 +58,7 @@ pub(super) const PHP: Semantics = Semantics {
     elides_literal_types: false,
     has_object_initialisers: false,
     loops_over_map_values: true,
+    send_calls_by_name: false,
     wraps_results: false,
 
     rules_of: Language::Php,

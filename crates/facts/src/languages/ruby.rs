@@ -58,6 +58,7 @@ pub(super) const RUBY: Semantics = Semantics {
     elides_literal_types: false,
     has_object_initialisers: false,
     loops_over_map_values: false,
+    send_calls_by_name: true,
     wraps_results: false,
 
     rules_of: Language::Ruby,

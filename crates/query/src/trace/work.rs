@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use heck::ToSnakeCase;
+use roadsign_facts::Semantics;
 use roadsign_model::mentions::{Site, Through, Usage, WordKey};
 use roadsign_model::{Direction, Edge, EdgeType, Node, NodeId, NodeKind, SymbolKind};
 use roadsign_store::terms;
@@ -77,7 +78,11 @@ fn is_left_to_a_library(graph: &Graph, method: NodeId) -> bool {
 fn is_a_change(name: &str) -> bool {
     // `created_at` only reads what was done.
     let is_done = name.to_snake_case().split('_').next().is_some_and(|it| it.ends_with("ed"));
-    !is_done && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
+    // And `destroy_pot_path` only spells an address.
+    let is_an_address = name.ends_with("_path") || name.ends_with("_url");
+    !is_done
+        && !is_an_address
+        && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
 }
 
 /// The last line at which a function hands a library something to store, delete or send.
@@ -109,6 +114,8 @@ fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
     // A query builder executes its reads too.
     let is_reading = all.iter().any(|(_, name)| name.starts_with("select"));
     let lost = LazyCell::new(|| lost(graph, node));
+    let language = graph.file(node.id.file()).and_then(|it| it.language);
+    let calls_by_name = language.is_some_and(|it| Semantics::of(it).send_calls_by_name);
     let changes = |(site, name): &&(Site, String)| {
         let text = graph.text(node.id.file());
         let start = text.line(site.line).split(name.as_str()).next().unwrap_or("");
@@ -119,8 +126,9 @@ fn unlinked_changes(graph: &Graph, node: &Node) -> Vec<u32> {
         // A request's parameters are a copy in memory.
         let is_of_parameters = words(start).last().is_some_and(|word| word.ends_with("params"));
         let is_a_query = is_reading && name.starts_with("exec");
+        let is_a_call = calls_by_name && name == "send";
         is_a_change(name)
-            && !(is_reply || is_of_parameters || is_a_query)
+            && !(is_reply || is_of_parameters || is_a_query || is_a_call)
             && (site.through != Through::Unknown || is_a_librarys())
     };
     all.iter().filter(changes).map(|(site, _)| site.line).collect()
@@ -179,6 +187,10 @@ pub fn lost(graph: &Graph, node: &Node) -> Vec<u32> {
     let is_open = |site: &Site| !matches!(site.through, Through::Symbol(_) | Through::Inherited(_));
     let mut lines: Vec<_> =
         calls(graph, node, is_open).into_iter().filter(is_ours).map(|it| it.0.line).collect();
+    // A call that reaches a table is an ORM's, whatever else has its name.
+    let queries = graph.edges(node.id, Direction::Out, &[EdgeType::Writes]);
+    let written: Vec<_> = queries.map(|(_, edge)| edge.line).collect();
+    lines.retain(|line| !written.contains(line));
     lines.sort_unstable();
     lines.dedup();
     lines

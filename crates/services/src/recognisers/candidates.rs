@@ -142,7 +142,7 @@ impl Scan<'_, '_> {
                         && (self.takes_an_address(function) || self.has_address(arguments))
             }
             (Value::External(..), _) if !has_rule || self.is_of_the_language(called) => false,
-            _ if has_rule && self.is_set_up_here(callee) => true,
+            _ if has_rule && (self.is_set_up_here(callee) || self.is_on_a_task(callee)) => true,
             (Value::External(..), _) => self.has_address(arguments),
             _ if has_rule && !COMMON_NAMES.contains(&name) => true,
             _ if is_verb && self.is_on_a_client(callee) => true,
@@ -201,6 +201,16 @@ impl Scan<'_, '_> {
         let Expr::Member(object, _) = self.facts.expr(callee) else { return false };
         let name = self.facts.last_name(object).map_or("", |name| self.facts.text(name));
         self.facts.semantics().get_is_mostly_a_request && is_client_name(name)
+    }
+
+    /// Whether the receiver of `callee` is a function that a decorator may have made an object of.
+    fn is_on_a_task(&mut self, callee: ExprId) -> bool {
+        let Expr::Member(object, _) = self.facts.expr(callee) else { return false };
+        self.ev.evaluate(self.file, object).origin.is_some_and(|at| {
+            let decl = self.ev.decl(at);
+            decl.kind == DeclKind::Function
+                && !self.ev.shape(at.file).list(decl.decorators).is_empty()
+        })
     }
 
     /// Whether `callee` is `object[name]`, or a variable.

@@ -10,7 +10,7 @@ use crate::finding::{Front, Handler};
 use crate::machine::outside::looked_up;
 use crate::machine::{Applied, Machine, Origin, Value};
 use crate::rules::conventions::Guards;
-use crate::rules::{Function, Slot};
+use crate::rules::{Action, Function, Slot};
 
 /// What stands in front of the route that `applied` makes, but for the mounts above its router.
 pub(in crate::explore) fn front<'a>(
@@ -228,9 +228,10 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
         } else if guards.any_decorator && !is(&guards.ignored) {
             let (rules, value) = machine.decoration(at, Site { file: at.file, expr: decorator });
             let is_own = value.functions().next().is_some();
+            // Any metadata may name a job, so on a route that says nothing against a guard.
+            let is_free = rules.iter().all(|it| is_own && it.rule.action == Some(Action::Listener));
             names.extend(
-                (rules.is_empty() && (is_own || guards.library_decorators))
-                    .then(|| name.to_owned()),
+                (is_free && (is_own || guards.library_decorators)).then(|| name.to_owned()),
             );
         }
     }
