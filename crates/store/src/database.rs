@@ -220,6 +220,9 @@ impl Database {
 
     /// Puts rows with different keys. An empty value deletes its row.
     pub fn put_all(&self, table: Table, rows: Vec<(u64, Vec<u8>)>) -> Result<()> {
+        if self.staging.is_full_with(table, rows.iter().map(|row| row.1.len()).sum()) {
+            self.write_staged(table)?;
+        }
         if let Some(layer) = &self.layer {
             layer.put_all(table, rows);
         } else if let Some(staged) = self.staging.of(table).as_deref_mut().and_then(Option::as_mut)
