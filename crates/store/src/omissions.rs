@@ -28,7 +28,7 @@ pub type IncompleteFiles = BTreeMap<FileKey, Incomplete>;
 
 /// What a transaction changes of the row.
 #[derive(Default)]
-pub struct OmissionChanges(Mutex<Vec<(FileKey, Option<Incomplete>)>>);
+pub struct OmissionChanges(Mutex<Vec<(FileKey, Option<Box<Incomplete>>)>>);
 
 impl OmissionChanges {
     pub fn put(&self, record: &FileRecord) {
@@ -37,7 +37,7 @@ impl OmissionChanges {
             test: record.test,
             omissions: record.omissions.clone(),
         });
-        lock(&self.0).push((record.key, incomplete));
+        lock(&self.0).push((record.key, incomplete.map(Box::new)));
     }
 
     pub fn remove(&self, file: FileKey) {
@@ -49,9 +49,9 @@ impl OmissionChanges {
         let mut files: IncompleteFiles = database.load(Table::Singles, row)?.unwrap_or_default();
         let mut has_changed = false;
         for (file, new) in lock(&self.0).drain(..) {
-            has_changed |= files.get(&file) != new.as_ref();
+            has_changed |= files.get(&file) != new.as_deref();
             match new {
-                Some(new) => files.insert(file, new),
+                Some(new) => files.insert(file, *new),
                 None => files.remove(&file),
             };
         }

@@ -32,8 +32,9 @@ impl Builder<'_> {
         let problem =
             |lines: &[u32]| Problem { line: Some(lines[0]), message: "syntax error".into() };
         facts.problems = errors.map(problem).collect();
-        shrink(&mut facts);
-        facts
+        // All files' facts stay in memory while they are linked. A copy has no spare room, where
+        // an allocator may shrink a block only once it is half empty.
+        facts.clone()
     }
 
     fn sort_bindings(&mut self) {
@@ -71,20 +72,4 @@ impl Builder<'_> {
             self.facts.symbols[at].key = LocalKey::first_free(hash, |key| taken.insert(key));
         }
     }
-}
-
-/// Facts of a whole repository stay in memory while it is linked.
-fn shrink(facts: &mut FileFacts) {
-    facts.texts.shrink_to_fit();
-    facts.scopes.shrink_to_fit();
-    facts.decls.shrink_to_fit();
-    facts.symbols.shrink_to_fit();
-    facts.imports.shrink_to_fit();
-    facts.exprs.shrink_to_fit();
-    facts.lines.shrink_to_fit();
-    facts.end_lines.shrink_to_fit();
-    facts.lists.shrink_to_fit();
-    facts.owners.shrink_to_fit();
-    facts.outline.items.shrink_to_fit();
-    facts.outline.bodies.shrink_to_fit();
 }

@@ -88,7 +88,6 @@ impl Builder<'_> {
         outline.items.extend(published.map(|&(name, id)| (facts.key(name), key_of(id).0.into())));
         outline.items.push((Outline::BETWEEN, unseen));
         self.add_in_order(items, &item_of, &mut outline.items);
-        outline.items.shrink_to_fit();
         outline
     }
 

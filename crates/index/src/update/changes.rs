@@ -7,7 +7,7 @@ use roadsign_store::{Shelf, Shelves};
 use crate::Result;
 
 /// Each stage of an update adds to this, and the next finds its work by it.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Changes {
     /// Whether no stored result counts, as after a change of a manifest or of `roadsign.toml`.
     pub everything: bool,

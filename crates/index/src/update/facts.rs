@@ -3,6 +3,7 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use roadsign_facts::FileFacts;
 use roadsign_link::{FactSource, FileId, Layout, WildcardTables};
 use roadsign_store::{Error, Shelf, Shelves};
@@ -61,9 +62,8 @@ impl<'a> Facts<'a> {
         for (file, reads) in self.wildcard_tables.reads() {
             save_reads(self.shelves, Shelf::WildcardReads, self.layout.file(file).key, reads)?;
         }
-        // Nobody need wait while these are freed.
-        let slots = self.slots;
-        rayon::spawn(move || drop(slots));
+        // Freed now, their memory serves the commit.
+        self.slots.into_par_iter().for_each(drop);
         self.failure.into_inner().map_or(Ok(()), |error| Err(error.into()))
     }
 }

@@ -24,7 +24,7 @@ use crate::{Phase, Result, reading};
 
 const MINIFIED: &str = "minified";
 
-/// What became of one file.
+/// What became of one file. There is one for every file of a first build, so it is kept small.
 pub struct Outcome {
     pub path: String,
     pub key: FileKey,
@@ -36,8 +36,8 @@ pub struct Outcome {
     pub try_again: bool,
     /// The key of the facts that it had.
     pub old_facts: Option<u64>,
-    /// What others may have read of it that has changed.
-    pub changes: Changes,
+    /// What others may have read of it that has changed, if anything has.
+    pub changes: Option<Box<Changes>>,
     /// Whether what it says to the whole project has changed.
     pub new_to_project: bool,
     /// The language and package that it had, if it was source.
@@ -45,7 +45,7 @@ pub struct Outcome {
     /// Its new facts, until linking takes them.
     pub facts: Option<Box<FileFacts>>,
     /// The record of a source file, which linking completes and stores.
-    pub record: Option<FileRecord>,
+    pub record: Option<Box<FileRecord>>,
     /// The record of any other file, until it is stored with the rest.
     finished: Option<Box<FileRecord>>,
 }
@@ -59,7 +59,7 @@ impl Outcome {
             changed: hash != task.old_hash,
             try_again: false,
             old_facts: None,
-            changes: Changes::default(),
+            changes: None,
             new_to_project: false,
             old_package: None,
             facts: None,
@@ -73,7 +73,8 @@ impl Outcome {
     }
 
     pub fn touches_graph(&self) -> bool {
-        self.new_to_project || self.record.is_some() || !self.changes.noted.is_empty()
+        let has_new_notes = self.changes.as_ref().is_some_and(|it| !it.noted.is_empty());
+        self.new_to_project || self.record.is_some() || has_new_notes
     }
 }
 
@@ -142,7 +143,7 @@ impl Update<'_> {
             }
         };
         match findings.facts {
-            Some(_) => outcome.record = Some(record),
+            Some(_) => outcome.record = Some(Box::new(record)),
             None => outcome.finished = Some(Box::new(record)),
         }
         self.compare(task, &mut outcome, findings)?;
@@ -248,16 +249,17 @@ impl Update<'_> {
             .transpose()?;
         outcome.old_package =
             old_facts.as_ref().map(|it| (it.language, it.header.package.as_str().into()));
+        let mut changes = Changes::default();
         if old_facts.is_some() && new.facts.is_none() {
-            outcome.changes = self.unlink(task.key)?;
+            changes = self.unlink(task.key)?;
         }
         if new.facts.is_none() && self.replace_notes(task.key, &new.notes)? {
-            outcome.changes.noted.push(task.key);
+            changes.noted.push(task.key);
         }
         let (before, after) = (old_facts.as_ref(), new.facts.as_deref());
         if !self.is_first() && before.or(after).is_some() {
-            outcome.changes.keys.extend(changed_keys(&task.path, task.key, before, after));
-            outcome.changes.keys.extend(changed_with_file(&task.path, task.key, before, after));
+            changes.keys.extend(changed_keys(&task.path, task.key, before, after));
+            changes.keys.extend(changed_with_file(&task.path, task.key, before, after));
         }
         if old != new.parsed {
             let [from, to] =
@@ -266,10 +268,11 @@ impl Update<'_> {
             if let (Some(shelf), Some(parsed)) = (to, &new.parsed) {
                 shelves.save(shelf, row, &(&task.path, parsed))?;
             }
-            outcome.changes.everything = [from, to].contains(&Some(Shelf::Manifests));
-            outcome.changes.topology = [from, to].contains(&Some(Shelf::Configs));
+            changes.everything = [from, to].contains(&Some(Shelf::Manifests));
+            changes.topology = [from, to].contains(&Some(Shelf::Configs));
             outcome.new_to_project = true;
         }
+        outcome.changes = (changes != Changes::default()).then(|| Box::new(changes));
         outcome.facts = new.facts;
         Ok(())
     }

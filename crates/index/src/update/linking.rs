@@ -49,7 +49,7 @@ impl Update<'_> {
     ) -> Result<Changes> {
         let progress = Progress::start(self.observer, Phase::Linking, files.len());
         let records: FxHashMap<_, _> =
-            outcomes.iter().filter_map(|it| Some((it.key, it.record.as_ref()?))).collect();
+            outcomes.iter().filter_map(|it| Some((it.key, it.record.as_deref()?))).collect();
         let link = |&file: &FileId| {
             let changes =
                 self.link_one(facts, file, records.get(&facts.layout.file(file).key).copied())?;

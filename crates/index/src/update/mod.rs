@@ -115,8 +115,8 @@ impl Update<'_> {
     ) -> Result<(usize, T)> {
         let shelves = self.transaction.shelves();
         let mut changes = Changes { everything: new_config, ..Changes::default() };
-        for outcome in &mut *outcomes {
-            changes = changes.with(std::mem::take(&mut outcome.changes));
+        for more in outcomes.iter_mut().filter_map(|it| it.changes.take()) {
+            changes = changes.with(*more);
         }
         let project = Project::update(known.project.take(), shelves, outcomes, &mut changes)?;
         let project = &*known.project.insert(project);

@@ -18,7 +18,7 @@ use crate::database::Database;
 use crate::{Error, Result};
 
 /// The postings at which a segment is written out and the next begun. Each takes 8 bytes.
-const MOST_POSTINGS: usize = 3 << 20;
+const MOST_POSTINGS: usize = 2 << 20;
 const FEW_POSTINGS: usize = 1 << 16;
 
 /// A posting keeps how often its chunk has the term in these bits, and its chunk in the rest.
