@@ -219,6 +219,29 @@ fn a_request_follows_edits_to_files_that_do_not_send_it() {
 }
 
 #[test]
+fn a_route_in_yaml_follows_its_file_and_its_controller() {
+    let routes = |path| format!("home: {{ path: {path}, controller: 'App\\Pages::home' }}\n");
+    let pages =
+        |method| format!("<?php\nnamespace App;\nclass Pages {{ function {method}() {{}} }}\n");
+    let files =
+        || Project::new([("config/routes.yaml", routes("/a").as_str()), ("src/A.php", "<?php")]);
+    checked_and_watched(files, |project, workspace| {
+        let served = || {
+            let answer = workspace.call("find", &json!({"kind": "route"})).to_json();
+            let results = answer["results"].as_array().unwrap().iter();
+            results.map(|it| it["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+        };
+        assert_eq!(served(), [""; 0]);
+        project.write("src/Pages.php", &pages("home"));
+        assert_eq!(served(), ["/a"]);
+        project.write("config/routes.yaml", &routes("/b"));
+        assert_eq!(served(), ["/b"]);
+        project.write("src/Pages.php", &pages("away"));
+        assert_eq!(served(), [""; 0]);
+    });
+}
+
+#[test]
 fn a_file_joins_and_leaves_a_package_that_is_imported_whole() {
     let user = "package main\nimport (\n\"net/http\"\n\"shop/stock\"\n)\nfunc main() { http.Get(stock.Url) }\n";
     let files = || {

@@ -88,6 +88,17 @@ fn a_setting_has_its_assignments_and_its_readers_and_one_that_is_missing_is_a_no
 }
 
 #[test]
+fn a_guard_is_found_by_its_name_whatever_it_is_given() {
+    let routes = "<?php\nRoute::get('a', fn () => 1)->middleware('auth:api,web');\n\
+        Route::get('b', fn () => 1)->middleware('author');\n";
+    let project = Project::new([("routes/web.php", routes)]);
+    for guard in ["auth", "auth:api", "web"] {
+        let answer = project.call("find", json!({"kind": "route", "filter": {"guard": guard}}));
+        assert_eq!(rows(&answer, "name"), ["GET /a"], "{guard}");
+    }
+}
+
+#[test]
 fn a_route_whose_guards_are_not_known_is_neither_open_nor_guarded() {
     let project = studio();
     let find = |filter| project.call("find", json!({"kind": "route", "filter": filter}));

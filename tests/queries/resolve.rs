@@ -114,3 +114,11 @@ fn an_event_that_is_named_after_the_function_which_it_calls_is_no_second_candida
         io.on('connection', (socket) => socket.on('knead', () => knead()));\n";
     check(&Project::new([("a.js", source)]), &[("knead", "symbol knead 2")]);
 }
+
+#[test]
+fn a_request_may_leave_out_an_optional_segment_or_add_a_format() {
+    let routes =
+        "<?php\nRoute::get('pots/{page?}', fn () => 1);\nRoute::get('kilns', fn () => 1);\n";
+    let cases = [("GET /pots", "route GET /pots/{page?} 2"), ("/kilns.json", "route GET /kilns 3")];
+    check(&Project::new([("routes/web.php", routes)]), &cases);
+}

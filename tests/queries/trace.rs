@@ -177,3 +177,18 @@ fn the_trail_is_not_lost_at_a_write_of_a_table() {
         Project::new([("a.ts", source), ("schema.prisma", schema)]).stdout(&["trace", "keep"]);
     assert!(text.contains("writes table Pot") && !text.contains("trail lost"), "{text}");
 }
+
+#[test]
+fn a_function_that_many_tests_call_is_no_utility_and_a_long_setter_is_folded() {
+    let source = "<?php\nclass Pot {\n  function setGlaze($glaze)\n  {\n    $this->glaze = $glaze;\n\n\
+        return $this;\n  }\n}\nfunction bake() {}\n\
+        function fire(Pot $pot, Doctrine\\ORM\\EntityManager $rows) {\n  $pot->setGlaze(1);\n\
+        bake();\n  $rows->commit();\n  $rows->createQueryBuilder();\n}\n";
+    let calls: String = (0..30).map(|it| format!("function use{it}() {{ bake(); }}\n")).collect();
+    let steps = |users| {
+        let project = Project::new([("a.php", source), (users, &format!("<?php\n{calls}"))]);
+        rows(&project.call("trace", json!({"from": "fire"})), "name effect/line")
+    };
+    assert_eq!(steps("tests/BakeTest.php"), ["fire 14", "bake"]);
+    assert_eq!(steps("src/users.php"), ["fire 14"]);
+}

@@ -88,7 +88,14 @@ pub fn is_symfony_routes(path: &str) -> bool {
     let mut upwards = path.rsplit('/');
     let is_there = matches!(upwards.next(), Some("routes.yaml" | "routes.yml"))
         || upwards.next() == Some("routes");
-    is_there && upwards.next() == Some("config")
+    // Before version 4 the file had another name.
+    is_there && upwards.next() == Some("config") || path.ends_with("app/config/routing.yml")
+}
+
+/// Whether a YAML file is where Symfony looks for firewalls and access rules.
+pub fn is_symfony_security(path: &str) -> bool {
+    let stem = path.strip_suffix(".yaml").or(path.strip_suffix(".yml")).unwrap_or_default();
+    ["config/packages/security", "app/config/security"].iter().any(|it| stem.ends_with(it))
 }
 
 /// Whether the file at `path` is one of .NET's `appsettings`, in whose keys colons part the sections.

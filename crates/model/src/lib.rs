@@ -21,7 +21,9 @@ mod topology;
 
 pub use call::*;
 pub use change::{FileChange, OldSymbol};
-pub use config_syntax::{ConfigSyntax, MASK, is_dotnet_settings, is_symfony_routes};
+pub use config_syntax::{
+    ConfigSyntax, MASK, is_dotnet_settings, is_symfony_routes, is_symfony_security,
+};
 pub use data::{Bodies, Database, Fields, Setting, Table, UNREAD_QUERY, WireField};
 pub use edge::{Confidence, DATA_EDGE_SCHEMA, EDGE_SCHEMA, Edge, EdgeRule, EdgeType, Strategy};
 pub use graph::{Fragment, Problem, Unresolved, UnresolvedReason};

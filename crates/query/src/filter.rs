@@ -180,8 +180,10 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     })
 }
 
-/// Whether a dotted name fits a pattern, or has it as a run of whole parts.
+/// Whether a name such as `auth.Check` or `auth:api,web` fits a pattern, or has it as a run of
+/// whole parts.
 fn has_parts(name: &str, pattern: &str) -> bool {
+    let [name, pattern] = [name, pattern].map(|it| it.replace([':', ','], "."));
     fits(&format!("*.{pattern}.*"), &format!(".{name}."))
 }
 

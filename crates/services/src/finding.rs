@@ -211,6 +211,8 @@ pub(crate) enum Scope {
 pub(crate) enum Serving {
     /// Its own path, below any mounts.
     AtItsPath,
+    /// A configuration file gives its whole path, whatever the prefix of its handler's folder.
+    AsConfigured,
     /// It has no path of its own, so its path is unknown unless it is mounted.
     AtItsMount,
     /// It is mere documentation unless it is mounted.

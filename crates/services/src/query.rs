@@ -13,7 +13,7 @@ use crate::code::Code;
 use crate::finding::Finding;
 use crate::machine::Machine;
 use crate::reads::Trail;
-use crate::recognisers::{RECOGNISERS, stated};
+use crate::recognisers::{RECOGNISERS, configured_routes, stated};
 use crate::summary::{Offers, Summary};
 use crate::world::World;
 
@@ -84,10 +84,13 @@ impl World<'_> {
         })
     }
 
-    /// What `roadsign.toml` states, and what of the source files that rests on.
+    /// What `roadsign.toml` and frameworks' routing files state, and what that rests on.
     pub fn stated(&self) -> (Report, Trail) {
-        let mut code = Code::new(self);
-        let (findings, problems) = stated::read(&mut code, self.topology.project());
-        (Report::new(&mut code, findings, problems), code.into_trail())
+        // Each question about a route names its own file.
+        self.run(FileId(0), self.topology.configured_routes().len(), |machine| {
+            let (mut findings, problems) = stated::read(&mut machine.code, self.topology.project());
+            findings.extend(configured_routes::read(machine));
+            Report::new(&mut machine.code, findings, problems)
+        })
     }
 }

@@ -41,7 +41,8 @@ pub use project::{
     Address, HostAlias, PROJECT_FILE, ProjectConfig, ProjectError, Stated, StatedService,
 };
 pub use proto::ProtoService;
-pub use template::{regex_template, route_template, shown, with_holes};
+pub use symfony::{ConfiguredRoute, is_public_role};
+pub use template::{regex_template, route_template, shown, with_defaults, with_holes};
 
 use configs::Configs;
 use gateway::Gateway;
@@ -62,7 +63,8 @@ pub struct Topology {
     gateways: Vec<Gateway>,
     protos: Protos,
     operations: Operations,
-    route_imports: symfony::Imports,
+    routing: symfony::Routing,
+    access: symfony::AccessRules,
     /// Each part with a host name that its deployment depends on.
     dependencies: Vec<(PartId, String)>,
     /// The folder of each `package.json`, with the versions that it asks for.
@@ -107,7 +109,8 @@ impl Topology {
             project: project.clone(),
             protos: Protos::read(&configs),
             operations: Operations::read(&configs),
-            route_imports: symfony::Imports::read(&configs),
+            routing: symfony::Routing::read(&configs),
+            access: symfony::AccessRules::read(&configs),
             dependencies: dependencies.collect(),
             gateways: Vec::new(),
             versions: packages

@@ -61,6 +61,9 @@ fn parameter(name: &str, kind: &str) -> String {
 
 fn braced(text: &str) -> Option<Parameter> {
     let inside = enclosed(text, '{', '}')?;
+    if let Some(template) = with_inline_options(inside) {
+        return Some((template, inside.len() + 2));
+    }
     let (name, kind) = inside.split_once(':').unwrap_or((inside, ""));
     let name = name.trim();
     let template = match name.strip_suffix("...").or(name.strip_prefix('*')) {
@@ -80,6 +83,17 @@ fn braced(text: &str) -> Option<Parameter> {
         },
     };
     Some((template, inside.len() + 2))
+}
+
+/// Symfony's `id<\d+>`, `page?1` and `page<\d+>?1`.
+fn with_inline_options(inside: &str) -> Option<String> {
+    let name = Some(name_at(inside)).filter(|it| !it.is_empty())?;
+    let options = &inside[name.len()..];
+    match options.strip_prefix('<').and_then(|it| it.rsplit_once('>')) {
+        Some((kind, "")) => Some(parameter(name, kind)),
+        Some(_) => Some(format!("{{{name}?}}")),
+        None => options.starts_with('?').then(|| format!("{{{name}?}}")),
+    }
 }
 
 fn angled(text: &str) -> Option<Parameter> {
@@ -184,6 +198,24 @@ fn group(inside: &str, text: &str) -> Parameter {
     (template, length)
 }
 
+/// A template whose last parameters are optional for as long as they have defaults, and whether it
+/// ended with such a format. `/list.{_format}` then becomes `/list`.
+pub fn with_defaults(template: &str, has_default: impl Fn(&str) -> bool) -> (String, bool) {
+    let optional = |segment: &str| {
+        let inside = segment.strip_prefix('{')?.strip_suffix('}').filter(|it| !it.contains('{'))?;
+        let name = name_at(inside);
+        (inside.ends_with('?') || has_default(name)).then(|| format!("{{{name}?}}"))
+    };
+    let bare = template.rsplit_once('.').filter(|(_, format)| optional(format).is_some());
+    let path = bare.map_or(template, |(path, _)| path);
+    let mut segments: Vec<_> = path.split('/').map(str::to_owned).collect();
+    for segment in segments.iter_mut().rev() {
+        let Some(marked) = optional(segment) else { break };
+        *segment = marked;
+    }
+    (segments.join("/"), bare.is_some())
+}
+
 /// A template, URL or topic as a node shows it: `{name}`, `{*name}`, and `{}` for a hole.
 pub fn shown(template: &str) -> String {
     template.replace(HOLE, "{}").replace(":int}", "}").replace(":uuid}", "}")
@@ -220,6 +252,7 @@ mod tests {
             ("/a/<id>/<rest..>?<page>", "/a/{id}/{*rest}"),
             ("/a/[id]/[[...slug]]", "/a/{id}/{*slug}"),
             ("/owners/*/pets/**", "/owners/{}/pets/{*}"),
+            (r"/a/{id<\d{3}>}/{page<\d+>?1}/{sort?new}", "/a/{id:int}/{page?}/{sort?}"),
             ("/static/*file", "/static/{*file}"),
             ("/v1/jobs/{id}:cancel", "/v1/jobs/{id}:cancel"),
         ] {
@@ -239,6 +272,15 @@ mod tests {
         ] {
             assert_eq!(regex_template(written), template);
         }
+    }
+
+    #[test]
+    fn only_the_last_parameters_are_made_optional_by_their_defaults() {
+        let with = |template| with_defaults(template, |name| name.starts_with('d'));
+        assert_eq!(with("/{d1}/a/{d2:int}/{d3}"), ("/{d1}/a/{d2?}/{d3?}".into(), false));
+        assert_eq!(with("/a/{d1}/{id}"), ("/a/{d1}/{id}".into(), false));
+        assert_eq!(with("/a/{id}.{d1}"), ("/a/{id}".into(), true));
+        assert_eq!(with("/a/{d1}.{format}"), ("/a/{d1}.{format}".into(), false));
     }
 
     #[test]

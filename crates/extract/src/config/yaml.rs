@@ -68,6 +68,7 @@ fn matters_by_name(path: &str) -> bool {
         ["application", "bootstrap", "kustomization.", "Chart.", "values.", "config.", "settings."];
     starts.iter().any(|start| name.starts_with(start))
         || roadsign_model::is_symfony_routes(path)
+        || roadsign_model::is_symfony_security(path)
         || folder.contains("src/main/resources")
         || folder.rsplit('/').next().is_some_and(|parent| parent.starts_with("config-repo"))
 }

@@ -29,11 +29,15 @@ impl Lowering<'_, Php> {
 
     fn mark_values(&mut self, text: &str, line: u32, depth: u32) -> List {
         self.list_with(split(text, ','), |this, item| {
-            let mut sides = split(item, '=');
+            // After a key in quotes, a colon will do.
+            let has_colon = item.starts_with('"') && split(item, '=').count() == 1;
+            let mut sides = split(item, if has_colon { ':' } else { '=' });
             match (sides.next(), sides.next()) {
                 (Some(key), Some(value)) => {
-                    let (key, value) =
-                        (this.implied(key, line), this.mark_value(value, line, depth));
+                    let (key, value) = (
+                        this.implied(key.trim_matches('"'), line),
+                        this.mark_value(value, line, depth),
+                    );
                     this.entry(key, value)
                 }
                 _ => this.mark_value(item, line, depth),
@@ -47,7 +51,11 @@ impl Lowering<'_, Php> {
             (Some(string), _) => self.string(string, Quoting::Raw, line),
             (_, Some(items)) if depth > 0 => {
                 let items = self.mark_values(items, line, depth - 1);
-                self.add(Expr::Array(items), line)
+                let is_keyed = |&it: &ExprId| matches!(self.facts.expr(it), Expr::Named(..));
+                match self.facts.list(items).iter().any(is_keyed) {
+                    true => self.add(Expr::Object(ExprId::NONE, items), line),
+                    false => self.add(Expr::Array(items), line),
+                }
             }
             _ => ExprId::NONE,
         }

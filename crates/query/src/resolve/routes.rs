@@ -41,6 +41,12 @@ impl<'a> Request<'a> {
         Some(Self { verb, host, segments: segments(path) })
     }
 
+    /// The same without a format, such as `.json`, at its end.
+    fn without_format(&self) -> Option<Self> {
+        let (last, before) = self.segments.split_last()?;
+        Some(Self { segments: [before, &[last.rsplit_once('.')?.0]].concat(), ..*self })
+    }
+
     /// The nodes whose templates fit best, once `skipped` segments are taken off the front.
     fn best(&self, nodes: &[Arc<Node>], skipped: usize) -> Vec<Arc<Node>> {
         let score = |node: &Arc<Node>| {
@@ -65,7 +71,9 @@ fn segments(path: &str) -> Vec<&str> {
 /// How well each segment of a template fits, if all do. A literal beats a parameter.
 fn fit(template: &[&str], written: &[&str]) -> Option<Vec<u8>> {
     let takes_rest = template.last().is_some_and(|last| last.starts_with("{*"));
-    if written.len() != template.len() && !(takes_rest && written.len() + 1 >= template.len()) {
+    let left_out = template.get(written.len()..);
+    let is_optional = |it: &&str| it.starts_with("{*") || it.ends_with("?}");
+    if !left_out.map_or(takes_rest, |all| all.iter().all(is_optional)) {
         return None;
     }
     let segment = |(expected, found): (&&str, &&str)| match expected.split_once('{') {
@@ -75,7 +83,7 @@ fn fit(template: &[&str], written: &[&str]) -> Option<Vec<u8>> {
         _ => None,
     };
     let fits: Option<Vec<_>> = template.iter().zip(written).map(segment).collect();
-    Some([fits?, vec![u8::from(!takes_rest)]].concat())
+    Some([fits?, vec![u8::from(!takes_rest && written.len() == template.len())]].concat())
 }
 
 /// The routes that serve a request. One that passed a gateway has a prefix that no route has: the
@@ -103,10 +111,12 @@ pub fn requested(graph: &Graph, identifier: &str) -> Vec<Arc<Node>> {
     let clients = clients.into_iter().filter(has_literal);
     let targets = clients.flat_map(|it| graph.edges(it.id, Direction::Out, &[EdgeType::HttpCalls]));
     let targets: Vec<_> = targets.filter_map(|(route, _)| graph.node(route)).collect();
+    let mut unformatted = request.without_format().map_or_else(Vec::new, |it| it.best(&routes, 0));
+    unformatted.retain(has_literal);
     let unprefixed = (1..request.segments.len()).map(|skipped| {
         request.best(&routes, skipped).into_iter().filter(has_literal).collect::<Vec<_>>()
     });
-    std::iter::once(targets).chain(unprefixed).find(|it| !it.is_empty()).unwrap_or(direct)
+    [targets, unformatted].into_iter().chain(unprefixed).find(|it| !it.is_empty()).unwrap_or(direct)
 }
 
 /// The listeners, tasks and gRPC methods of this name.
@@ -149,5 +159,7 @@ mod tests {
             fit("/orders/new") > fit("/orders/{id}") && fit("/orders/{id}") > fit("/orders/{*x}")
         );
         assert!(fit("/{*x}").is_some() && fit("/orders").is_none() && fit("/orders/old").is_none());
+        assert!(fit("/orders/new") > fit("/orders/new/{page?}"));
+        assert!(fit("/orders/new/{page?}").is_some() && fit("/orders/new/{page}").is_none());
     }
 }

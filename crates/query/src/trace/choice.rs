@@ -7,7 +7,7 @@
 use roadsign_model::{Call, EdgeType, NodeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{FEW_IMPLEMENTATIONS, Flow, MANY_USES, Step, WORTH_A_LINE};
+use super::flow::{FEW_IMPLEMENTATIONS, Flow, Step, WORTH_A_LINE};
 use super::{noise, work};
 
 /// What the heading, the counts and the signs print in.
@@ -147,7 +147,7 @@ impl<'a> Choice<'a> {
             && !opened.is_some_and(|opened| self.leads_to_effect[opened])
             && (graph.node(step.node).is_some_and(|node| {
                 noise::only_constructs(&node) || self.leads_to_effect[0] && node.generated
-            }) || self.leads_to_effect[0] && graph.degree(step.node) > MANY_USES)
+            }) || self.leads_to_effect[0] && noise::is_utility(graph, step.node))
     }
 
     /// Shows a step, the way to it and what it only hands over to, if they take at most `room` bytes.

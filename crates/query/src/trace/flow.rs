@@ -24,8 +24,6 @@ const USUAL_DEPTH: u32 = 12;
 const OPENED_PER_SHOWN: usize = 6;
 /// A method with more implementations than this is an extension point, not a step of one flow.
 pub const FEW_IMPLEMENTATIONS: usize = 4;
-/// A symbol with more uses than this is a utility.
-pub const MANY_USES: u32 = 20;
 /// Below this cost a step is worth its line even when the flow is long.
 pub const WORTH_A_LINE: u32 = 8;
 
@@ -213,7 +211,7 @@ impl Flow<'_> {
     fn cost(&self, node: NodeId, edge: &Edge, implementations: usize, narrowing: Narrowing) -> u32 {
         // What a route's own type implements is its work, however many others call it.
         let is_utility = || {
-            self.graph.degree(node) > MANY_USES
+            noise::is_utility(self.graph, node)
                 && (narrowing.is_open() || !self.graph.types_in(node).contains(EdgeType::Overrides))
         };
         match edge.edge_type {

@@ -1,11 +1,31 @@
 //! Tells the calls that say nothing about where a flow goes.
 
-use roadsign_model::{EdgeType, Node, NodeId, SymbolKind};
+use roadsign_model::{Direction, EdgeType, Node, NodeId, SymbolKind};
 
+use super::work;
 use crate::graph::{Graph, NodeExt};
 
 const LOG_VERBS: [&str; 9] =
     ["log", "trace", "debug", "info", "warn", "warning", "error", "exception", "critical"];
+
+/// A method's lines with one statement; and with its brace on a line of its own, and a `return this`.
+const ONE_STATEMENT_LINES: u32 = 3;
+const ACCESSOR_LINES: u32 = 6;
+/// A symbol with more uses than this outside tests is a utility.
+const MANY_USES: u32 = 20;
+/// With so many uses in all, nobody counts which are in tests.
+const VERY_MANY_USES: u32 = 200;
+
+/// Whether so much of the product uses this that it is no step of one flow.
+pub fn is_utility(graph: &Graph, id: NodeId) -> bool {
+    let is_in_product =
+        |&(user, _): &(NodeId, _)| graph.file(user.file()).is_some_and(|it| !it.test);
+    let uses = || graph.edges(id, Direction::In, EdgeType::ALL).filter(is_in_product);
+    match graph.degree(id) {
+        ..=MANY_USES => false,
+        all => all > VERY_MANY_USES || uses().nth(MANY_USES as usize).is_some(),
+    }
+}
 
 /// Whether a call of this is an accessor's or a logger's.
 pub fn is_noise(graph: &Graph, id: NodeId) -> bool {
@@ -15,7 +35,7 @@ pub fn is_noise(graph: &Graph, id: NodeId) -> bool {
             .types_out(id)
             .iter()
             .any(|it| it != EdgeType::References && it != EdgeType::Overrides);
-    (is_accessor(&node) && !leads_on) || is_logging(&node)
+    (!leads_on && is_accessor(graph, &node)) || is_logging(&node)
 }
 
 /// Whether a call of this name logs something or makes an error.
@@ -34,7 +54,11 @@ pub fn only_constructs(node: &Node) -> bool {
 }
 
 /// A field that is called, as Lombok's are, or a short method that is named like a getter or setter.
-fn is_accessor(node: &Node) -> bool {
+fn is_accessor(graph: &Graph, node: &Node) -> bool {
+    let is_short = || match node.end_line - node.line + 1 {
+        ..=ONE_STATEMENT_LINES => true,
+        lines => lines <= ACCESSOR_LINES && work::effect(graph, node).is_none(),
+    };
     let starts = |verb: &&str| {
         let rest = node.name.get(verb.len()..).unwrap_or("");
         node.name.get(..verb.len()).is_some_and(|start| start.eq_ignore_ascii_case(verb))
@@ -44,8 +68,8 @@ fn is_accessor(node: &Node) -> bool {
         node.symbol().is_some_and(|it| it.annotations.iter().any(|it| it == "property"));
     node.is(|kind| kind == SymbolKind::Field)
         || node.is(|kind| kind == SymbolKind::Method)
-            && node.end_line - node.line <= 2
             && (is_property || ["get", "set", "is", "has"].iter().any(starts))
+            && is_short()
 }
 
 /// A function such as `logger.info` or `log_exception`.

@@ -21,6 +21,8 @@ const CHANGES: [&str; 20] = [
     "save", "creat", "insert", "updat", "upsert", "delet", "destroy", "remov", "exec", "execut",
     "commit", "persist", "bulk", "publish", "send", "emit", "enqueu", "put", "upload", "unlink",
 ];
+/// What is created in memory, to be used later: `createQueryBuilder`, `createNotFoundException`.
+const PREPARED: [&str; 6] = ["Builder", "Query", "Statement", "Exception", "Form", "View"];
 /// How the names of the interfaces end that Spring Data, MyBatis and their like implement.
 const REPOSITORIES: [&str; 4] = ["Repository", "Mapper", "Dao", "DAO"];
 /// What handlers call their response. To send that is the end of a flow, and no effect of it.
@@ -80,7 +82,9 @@ fn is_a_change(name: &str) -> bool {
     let is_done = name.to_snake_case().split('_').next().is_some_and(|it| it.ends_with("ed"));
     // And `destroy_pot_path` only spells an address.
     let is_an_address = name.ends_with("_path") || name.ends_with("_url");
+    let only_prepares = name.starts_with("create") && PREPARED.iter().any(|it| name.ends_with(it));
     !is_done
+        && !only_prepares
         && !is_an_address
         && terms(name).first().is_some_and(|verb| CHANGES.contains(&verb.as_str()))
 }

@@ -88,6 +88,20 @@ impl<'w> Guards<'w> {
         }
         Some(names)
     }
+
+    /// `inner` behind the guards that configuration gives the whole `path` of `route`.
+    pub fn with_configured(
+        &self,
+        route: &Route,
+        path: &str,
+        inner: Vec<String>,
+    ) -> Option<Vec<String>> {
+        let (topology, file) = (self.system.topology, self.system.path(route.place.file));
+        Some(
+            [topology.configured_guards(&route.framework, file, &route.method, path)?, inner]
+                .concat(),
+        )
+    }
 }
 
 /// Most routers give a route the middleware that they have when it is added. Where that happens in

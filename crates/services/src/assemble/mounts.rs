@@ -80,11 +80,12 @@ impl<'w> Mounts<'w> {
             let above = mounts.into_iter().map(|(passages, tail)| (passages, below(&tail, path)));
             let stages: Vec<_> = [own].into_iter().chain(above).collect();
             let path = below(&prefix, path);
-            let guards = guards.of(route, &path, &stages);
+            let in_code = guards.of(route, &path, &stages);
             let service_prefix = self.service_prefix(route, &path);
             let versioned = below(route.version.as_deref().unwrap_or_default(), &path);
-            let whole = below(&self.context_path(route.place), &below(service_prefix, &versioned));
+            let whole = below(&self.context_path(route), &below(service_prefix, &versioned));
             let path = format!("/{}", whole.trim_start_matches('/'));
+            let guards = in_code.and_then(|inner| guards.with_configured(route, &path, inner));
             let endpoint = match route.serving {
                 Serving::ByName => Endpoint::Operation {
                     protocol: Protocol::Rpc,
@@ -169,8 +170,9 @@ impl<'w> Mounts<'w> {
         found.next().filter(|_| !is_excluded).map_or("", |each| &each.prefix)
     }
 
-    fn context_path(&self, place: Place) -> String {
-        match self.system.file(place.file) {
+    fn context_path(&self, route: &Route) -> String {
+        match self.system.file(route.place.file) {
+            _ if route.serving == Serving::AsConfigured => String::new(),
             file if Semantics::of(file.language).settings == Settings::Properties => {
                 route_template(&self.system.topology.context_path(&file.path))
             }

@@ -8,6 +8,7 @@ mod answers;
 pub(crate) mod bodies;
 pub(crate) mod built;
 mod configured;
+pub(crate) mod defaults;
 pub(crate) mod events;
 pub(crate) mod guards;
 pub(crate) mod handlers;

@@ -34,9 +34,9 @@ pub(crate) fn read_request<'a>(
     };
     let mut urls = strings(machine, applied, &url);
     urls.retain(|it| !IN_MEMORY.iter().any(|scheme| it.as_str().starts_with(scheme)));
-    // A placeholder such as "no image" is not what gets sent.
-    for url in urls.iter_mut().filter(|it| it.as_str().contains(' ') && !it.as_str().contains('/'))
-    {
+    // A placeholder such as "no image", or the `false` of a failure, is not what gets sent.
+    let is_placeholder = |it: &str| it == "false" || it.contains(' ') && !it.contains('/');
+    for url in urls.iter_mut().filter(|it| is_placeholder(it.as_str())) {
         *url = Text::hole(Hole::default());
     }
     if urls.iter().any(|url| known_path(url) > 0) {

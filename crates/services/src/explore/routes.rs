@@ -13,7 +13,7 @@ use super::requests::verbs_in;
 use super::views::Exposed;
 use super::views::exposed_by;
 use super::wants::known_letters;
-use super::{Reading, Want, bodies, guards};
+use super::{Reading, Want, bodies, defaults, guards};
 use crate::code::{Code, Site};
 use crate::finding::{Finding, Mount, Place, Route, Router, ServicePrefix, Serving};
 use crate::machine::{Applied, Entries, Machine, Origin, Text, Value};
@@ -80,6 +80,7 @@ pub(crate) fn read_route<'a>(
     };
     let details: Vec<_> = exposed.iter().map(detail).collect();
     for (written, path) in &paths {
+        let (path, takes_format) = defaults::marked_in(machine, applied, path);
         for (Exposed { suffix, method, handler, name_suffix }, (front, bodies)) in
             exposed.iter().zip(&details)
         {
@@ -100,7 +101,7 @@ pub(crate) fn read_route<'a>(
                     prefix,
                     serving,
                     ignores_case: framework.ignores_case,
-                    takes_format: false,
+                    takes_format,
                     built_with: built_with.clone(),
                     path: crate::assemble::below(path, suffix),
                     version: version.clone(),

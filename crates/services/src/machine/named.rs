@@ -38,7 +38,7 @@ impl<'a> Machine<'a> {
 
     /// The method behind `[Class, 'name']`, `'Class@name'`, a class that can be called, or the
     /// `'name'` of one of `controller`. Anything else stays as it is.
-    pub(super) fn action(
+    pub fn action(
         &mut self,
         given: &Value<'a>,
         controller: &Value<'a>,

@@ -7,9 +7,9 @@ use roadsign_topology::route_template;
 use super::Recogniser;
 use super::default_routes::gives;
 use crate::explore::requests::verbs_in;
-use crate::explore::{Reading, bodies};
+use crate::explore::{Reading, bodies, defaults, guards};
 use crate::finding::{Finding, Route};
-use crate::machine::{Machine, Site};
+use crate::machine::{Applied, Machine, Site};
 use crate::rules::Slot;
 use crate::summary::{Scan, Spot};
 
@@ -38,13 +38,17 @@ impl Recogniser for Invoked {
         }
         let (place, handler) = (machine.code.place_of(method), machine.code.handler(method));
         let bodies = bodies::of_route(&mut machine.code, Site::within(file), handler, &[]);
-        let mut all = Vec::new();
+        let (front, mut all) = (guards::of_action(machine, method, class), Vec::new());
         for mark in machine.decorations(class).iter() {
             let (path, verbs) =
                 (machine.own_slot(mark, Slot::Prefix), machine.own_slot(mark, Slot::Method));
             let Some(path) = path.literal().map(route_template) else { continue };
+            let on_method = Applied { decorated: Some(method), ..mark.clone() };
+            let (path, takes_format) = defaults::marked_in(machine, &on_method, &path);
             let framework = &mark.rule.framework.name;
             let route = |verb| Route {
+                takes_format,
+                front: front.clone(),
                 bodies: bodies.clone(),
                 ..Route::whole(place, framework, verb, path.clone(), handler)
             };

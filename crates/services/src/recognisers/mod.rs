@@ -3,6 +3,7 @@
 
 mod candidates;
 mod channels;
+pub(crate) mod configured_routes;
 mod decorated;
 mod default_routes;
 mod file_routes;
@@ -26,6 +27,7 @@ mod rows;
 mod ruled;
 pub(crate) mod stated;
 mod streams;
+mod subscribers;
 
 use decorated::Decorated;
 use file_routes::FileRoutes;
@@ -58,6 +60,7 @@ pub(crate) const RECOGNISERS: &[&dyn Recogniser] = &[
     &invoked::Invoked,
     &receivers::Receivers,
     &rails::Rails,
+    &subscribers::Subscribers,
 ];
 
 /// A recogniser has no state. It reads the repository through `machine.code` and asks the machine

@@ -27,6 +27,9 @@ pub(crate) struct Conventions {
     pub default_routes: Option<DefaultRoutes>,
     /// The method that handles the route of its class, where no method has one.
     pub invoked_method: Option<String>,
+    /// The framework whose configuration files name this language's controllers.
+    pub configured_routes: Option<String>,
+    pub subscribers: Option<Subscribers>,
     /// Whether it has Rails's routing language.
     pub draws_routes: bool,
     /// Whether the language has channels.
@@ -61,6 +64,14 @@ pub(crate) struct ListeningMethod {
     pub source: Option<String>,
     /// With none, it takes messages from a broker, under its topic's name.
     pub delivery: Option<Delivery>,
+}
+
+/// Classes with a method that returns, for each event, the names of the methods that hear it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Subscribers {
+    pub framework: String,
+    pub method: String,
 }
 
 /// What a listening method hears.
@@ -288,6 +299,8 @@ pub(crate) struct Guards {
     /// The libraries' decorators and base classes that are guards themselves.
     pub annotations: Vec<String>,
     pub mixins: Vec<String>,
+    /// The decorators that are known by their first argument too, as `IsGranted:EDIT`.
+    pub with_argument: Vec<String>,
     /// The marks that let anyone past some guards, and those guards.
     pub exempting: Vec<String>,
     pub exempted: Vec<String>,
@@ -307,6 +320,8 @@ pub(crate) struct Guards {
     /// The methods by which a view chooses its guards as it runs: its own, or those that its
     /// constructor calls.
     pub computed_by: Vec<String>,
+    /// The method that a controller's constructor calls to add middleware, or that returns its list.
+    pub declared_by: Option<String>,
     /// Whether a handler's parameters name what it depends on, and whether their own types check
     /// the request.
     pub dependencies: bool,

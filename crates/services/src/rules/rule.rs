@@ -82,6 +82,8 @@ words! {
         /// What a route is called by code that builds its URL.
         Name = "name",
         Version = "version",
+        /// An object whose keys are the parameters that a route's path may leave out at its end.
+        Defaults = "defaults",
         /// The paths that a service-wide prefix leaves out, or the actions that a resource does.
         Exclude = "exclude",
         /// The actions that a resource is limited to.

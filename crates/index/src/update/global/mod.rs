@@ -27,7 +27,7 @@ const IMPLICIT_ROW: u64 = 1;
 const DATA_ROW: u64 = 2;
 const DATABASES_ROW: u64 = 3;
 
-/// What stands for `roadsign.toml` among the files with a report. No file has so large a key.
+/// What stands for `roadsign.toml` and routing files among those with a report. No file has so large a key.
 const STATED: FileKey = FileKey(u32::MAX);
 
 /// What the last run left for the next.

@@ -2,7 +2,9 @@
 
 use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
 use roadsign_link::{DeclRef, Space, Value as Resolved};
+use roadsign_topology::is_public_role;
 
+use super::controllers::declared_for;
 use super::names::{is_list, listed, names_in, spelled};
 use super::{MOST_NESTED, conventions, passages};
 use crate::code::Site;
@@ -44,7 +46,7 @@ pub(in crate::explore) fn front<'a>(
             wrappers(facts, argument, &is_handler, guards, MOST_NESTED).unwrap_or_default(),
         );
     }
-    let mut own = view.map_or(Some(Vec::new()), |class| of_class(machine, applied, class));
+    let mut own = view.map_or(Some(Vec::new()), |class| of_class(machine, applied, class, name));
     if Some(handler) != view {
         own.iter_mut().for_each(|own| own.extend(of_function(machine, handler, MOST_NESTED)));
     }
@@ -117,7 +119,15 @@ pub(in crate::explore) fn of_procedure(machine: &mut Machine<'_>, made: Site) ->
 
 fn view_class<'a>(machine: &mut Machine<'a>, given: &Value<'a>) -> Option<DeclRef> {
     let made = given.object().map(|view| machine.slot(view, Slot::Handler));
-    if let Value::Class(class) = made.as_ref().unwrap_or(given) { Some(*class) } else { None }
+    match made.as_ref().unwrap_or(given) {
+        Value::Class(class) => Some(*class),
+        // The class that the route names may have the method from a trait or a base.
+        Value::Function(method) => match &method.this {
+            Some(Value::Class(class)) => Some(*class),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// The names in a setting such as `MIDDLEWARE`, or in an entry of one: `A.B`.
@@ -158,6 +168,7 @@ fn of_class<'a>(
     machine: &mut Machine<'a>,
     applied: &Applied<'a>,
     class: DeclRef,
+    action: &str,
 ) -> Option<Vec<String>> {
     let (guards, lineage) = (conventions(&machine.code, applied.site), machine.code.lineage(class));
     let bases = machine.code.library_bases(class);
@@ -176,6 +187,9 @@ fn of_class<'a>(
     }
     if lineage.iter().any(|&it| computes_its_guards(machine, it, guards)) {
         return None;
+    }
+    if let Some(declarer) = &guards.declared_by {
+        names.extend(declared_for(machine, &lineage, declarer, action)?);
     }
     let mut member = |name: &str| {
         lineage.iter().find_map(|&it| machine.code.own_members(it, name, Space::Value).pop())
@@ -223,6 +237,8 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
         let is = |list: &[String]| list.iter().any(|it| it == name);
         if is(&guards.lists) {
             names.extend(listed(facts, decorator, guards));
+        } else if is(&guards.with_argument) {
+            names.extend(with_argument(machine, Site { file: at.file, expr: decorator }, name));
         } else if is(&guards.annotations) {
             names.push(name.to_owned());
         } else if guards.any_decorator && !is(&guards.ignored) {
@@ -241,6 +257,15 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
         }
     }
     names
+}
+
+/// A decorator's name with the right that it asks for, unless everyone has that.
+fn with_argument(machine: &mut Machine<'_>, decorator: Site, name: &str) -> Option<String> {
+    let arguments = machine.arguments(decorator, &None);
+    match machine.position(&arguments, 0).literal() {
+        Some(right) => (!is_public_role(right)).then(|| format!("{name}:{right}")),
+        None => Some(name.to_owned()),
+    }
 }
 
 /// What a parameter's default or its annotation depends on, after what that depends on in turn.

@@ -3,6 +3,7 @@
 //!
 //! A guard is known by its name as it is written. What it checks is not worked out.
 
+mod controllers;
 mod handlers;
 mod names;
 

@@ -1,6 +1,7 @@
 //! What guards are called, where they are listed.
 
 use roadsign_facts::{Expr, ExprId, FileFacts};
+use roadsign_topology::shown;
 
 use super::{MOST_NESTED, conventions};
 use crate::code::Site;
@@ -46,8 +47,12 @@ pub(super) fn names_in<'a>(
         Value::Nothing | Value::Record(..) | Value::Module(_) => {}
         Value::Text(text) => {
             let home = Site::within(machine.home());
-            let is_name = depth == MOST_NESTED || conventions(&machine.code, home).named_by_strings;
-            names.extend(text.whole().filter(|_| is_name).map(str::to_owned))
+            match conventions(&machine.code, home).named_by_strings {
+                true => names.push(shown(text.as_str())),
+                false => {
+                    names.extend(text.whole().filter(|_| depth == MOST_NESTED).map(str::to_owned))
+                }
+            }
         }
         Value::Any(all) => {
             for each in all.iter() {
