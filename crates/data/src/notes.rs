@@ -12,9 +12,10 @@ pub struct Notes {
     /// The tables that it drops or renames.
     pub(crate) dropped: Vec<String>,
     pub(crate) accesses: Vec<(Site, Access)>,
-    /// A mapper's statements, each under the qualified name of its method.
+    /// The statements of a mapper or a `.sql` file, each under what code calls it: its method's
+    /// qualified name, its own name, or its file's.
     pub(crate) statements: Vec<(String, Access)>,
-    /// The methods that a mapper may implement, by qualified name.
+    /// The places that may run such a statement, each with that name.
     pub(crate) mapped: Vec<(String, Site)>,
     pub(crate) reads: Vec<(Site, Read)>,
     pub(crate) assignments: Vec<Assignment>,
@@ -61,7 +62,7 @@ pub(crate) struct Parent {
 }
 
 /// How code names a table.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Subject {
     /// By its name, in what is surely a query.
     Table(String),
@@ -69,7 +70,7 @@ pub(crate) enum Subject {
     Declared(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Verb {
     Read,
     Write,
@@ -83,7 +84,7 @@ impl Verb {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Access {
     pub subject: Subject,
     pub verb: Verb,

@@ -18,6 +18,8 @@ pub(crate) struct DataRules {
     pub settings: Settings,
     /// What the name of an interface ends with if a file may hold its statements.
     pub mappers: Words,
+    /// The key of the tag by which a field names a statement of a `.sql` file.
+    pub statement_tag: Option<String>,
     /// The names of all methods that may touch a table, but for those that end with `*`.
     #[serde(skip)]
     methods: FxHashSet<NameKey>,

@@ -121,6 +121,10 @@ impl<'s, 'a> Source<'s, 'a> {
             if !self.is_constant(constant) {
                 continue;
             }
+            if let Some(statement) = tables::statement_in(self, constant) {
+                let site = self.site(id);
+                self.notes.mapped.push((statement.to_owned(), site));
+            }
             let (accesses, read) = held.entry(constant).or_insert_with(|| {
                 (tables::held_by(self, constant), settings::held_by(self, constant))
             });

@@ -1,6 +1,7 @@
 //! Joins the notes of all files into nodes and edges.
 
 mod settings;
+mod statements;
 mod tables;
 
 use roadsign_model::{
@@ -58,6 +59,11 @@ pub fn assemble(
     layer.edges.sort_unstable();
     layer.edges.dedup_by_key(|edge| (edge.from, edge.edge_type, edge.line, edge.to));
     layer
+}
+
+/// How many folders two paths have in common from the root.
+fn shared_folders(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// A line of some file.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use roadsign_model::{Database, Detail, EdgeType, FileKey, NodeKind, Strategy, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Place};
-use crate::notes::{Access, Declared, Notes, Site, Subject, Verb, plain};
+use super::statements::Statements;
+use super::{Builder, Place, shared_folders};
+use crate::notes::{Declared, Notes, Site, Subject, Verb, plain};
 
 /// The folders that hold migrations.
 const MIGRATIONS: [&str; 4] = ["migration", "migrations", "migrate", "alembic"];
@@ -63,10 +64,8 @@ impl<'n> Catalog<'n> {
         let (Subject::Table(name) | Subject::Declared(name)) = subject;
         let named = || self.by_table.get(&name.to_lowercase()).copied();
         let modelled = || {
-            let shared = |other: &str| {
-                other.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
-            };
-            Some(self.by_model.get(&plain(name))?.iter().rev().max_by_key(|it| shared(it.1))?.0)
+            let models = self.by_model.get(&plain(name))?.iter().rev();
+            Some(models.max_by_key(|it| shared_folders(it.1, path))?.0)
         };
         match subject {
             Subject::Table(name) => named().or_else(modelled).or(Some(name)),
@@ -97,10 +96,7 @@ pub(super) fn add(
     builder: &mut Builder,
 ) {
     let catalog = Catalog::new(files);
-    let mut statements: FxHashMap<&str, Vec<&Access>> = FxHashMap::default();
-    for (method, access) in files.iter().flat_map(|(_, notes)| &notes.statements) {
-        statements.entry(method).or_default().push(access);
-    }
+    let statements = Statements::new(files);
     let mut tables: BTreeMap<String, Vec<Mention<'_>>> = BTreeMap::new();
     for (file, notes) in files {
         let database = database_at(databases, &notes.path);
@@ -117,8 +113,8 @@ pub(super) fn add(
         for declared in &notes.tables {
             mention(&declared.name, declared.line, What::Declared(declared));
         }
-        let mapped = notes.mapped.iter().flat_map(|(method, site)| {
-            statements.get(method.as_str()).into_iter().flatten().map(|access| (*site, *access))
+        let mapped = notes.mapped.iter().flat_map(|(name, site)| {
+            statements.named(name, &notes.path).into_iter().map(|access| (*site, access))
         });
         for (site, access) in notes.accesses.iter().map(|(site, it)| (*site, it)).chain(mapped) {
             let Some(table) = catalog.table(&access.subject, &notes.path) else { continue };

@@ -14,6 +14,8 @@ use roadsign_model::{UNREAD_QUERY, Unresolved, UnresolvedReason};
 use crate::notes::{Access, Declared, Site};
 use crate::source::Source;
 
+pub(crate) const SCRIPT_ENDING: &str = ".sql";
+
 pub(crate) fn note(source: &mut Source<'_, '_>) {
     for (id, decl) in source.facts.all_decls() {
         match decl.kind {
@@ -24,6 +26,25 @@ pub(crate) fn note(source: &mut Source<'_, '_>) {
     }
     calls::note(source);
     note_queries(source);
+    note_scripts(source);
+}
+
+/// The name of the statement that a library fills a field with.
+pub(crate) fn statement_in<'a>(source: &mut Source<'_, 'a>, field: DeclRef) -> Option<&'a str> {
+    source.ev.shape(field.file).tag(field.decl, source.rules.statement_tag.as_deref()?)
+}
+
+/// To name a `.sql` file is to run it.
+fn note_scripts(source: &mut Source<'_, '_>) {
+    let facts = source.facts;
+    for (id, expr) in facts.all_exprs() {
+        if let Expr::Str(text) = expr
+            && facts.text(text).ends_with(SCRIPT_ENDING)
+        {
+            let site = source.site(id);
+            source.notes.mapped.push((facts.text(text).to_owned(), site));
+        }
+    }
 }
 
 /// What the query in a constant does.

@@ -1,5 +1,7 @@
 //! Files that are no source code: SQL, Prisma's schemas and MyBatis's mappers.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::sql;
 use crate::notes::{Access, Declared, Notes, Subject};
 
@@ -10,6 +12,10 @@ pub(crate) fn note(path: &str, text: &str, notes: &mut Notes) {
             let query = sql::read(text);
             notes.tables.extend(query.created.into_iter().map(declared));
             notes.dropped = query.dropped;
+            notes.statements = named_statements(text);
+            if notes.statements.is_empty() {
+                notes.statements = under(path.rsplit('/').next().unwrap_or(path), query.accesses);
+            }
         }
         "prisma" => notes.tables.extend(prisma_models(text)),
         "xml" if text.contains("<mapper") => {
@@ -17,6 +23,28 @@ pub(crate) fn note(path: &str, text: &str, notes: &mut Notes) {
         }
         _ => {}
     }
+}
+
+/// What each statement does that follows a line such as `-- name: add-pot`.
+fn named_statements(text: &str) -> Vec<(String, Access)> {
+    fn name_in(line: &str) -> Option<&str> {
+        line.strip_prefix("--")?.trim_start().strip_prefix("name:")?.split_whitespace().next()
+    }
+    let lines: Vec<_> = text.lines().collect();
+    let read = |lines: &[&str]| {
+        Some(under(name_in(lines[0])?, sql::read(&lines[1..].join("\n")).accesses))
+    };
+    lines.chunk_by(|_, next| name_in(next).is_none()).filter_map(read).flatten().collect()
+}
+
+/// Each access once, under `name`. In a file of SQL even lower case is no prose.
+fn under(name: &str, accesses: Vec<Access>) -> Vec<(String, Access)> {
+    let sure = accesses.into_iter().map(|Access { subject, verb }| {
+        let (Subject::Table(table) | Subject::Declared(table)) = subject;
+        Access { subject: Subject::Table(table), verb }
+    });
+    let mut seen = FxHashSet::default();
+    sure.filter(|it| seen.insert(it.clone())).map(|it| (name.to_owned(), it)).collect()
 }
 
 fn prisma_models(text: &str) -> Vec<Declared> {
@@ -52,7 +80,7 @@ fn statements(text: &str) -> Option<Vec<(String, Access)>> {
         .children()
         .filter(|it| it.has_attribute("id"))
         .partition(|it| it.has_tag_name("sql"));
-    let fragments: rustc_hash::FxHashMap<_, _> =
+    let fragments: FxHashMap<_, _> =
         fragments.into_iter().map(|it| (it.attribute("id"), words(it))).collect();
     let mut all = Vec::new();
     for statement in statements {
@@ -62,10 +90,7 @@ fn statements(text: &str) -> Option<Vec<(String, Access)>> {
             _ => node.text().filter(|_| node.is_text()),
         });
         let method = format!("{namespace}.{}", statement.attribute("id")?);
-        for Access { subject, verb } in sql::read(&pieces.collect::<Vec<_>>().join(" ")).accesses {
-            let (Subject::Table(name) | Subject::Declared(name)) = subject;
-            all.push((method.clone(), Access { subject: Subject::Table(name), verb }));
-        }
+        all.extend(under(&method, sql::read(&pieces.collect::<Vec<_>>().join(" ")).accesses));
     }
     Some(all)
 }

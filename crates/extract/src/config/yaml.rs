@@ -29,8 +29,13 @@ static DEPLOYMENT: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// Shows that a file has Symfony's routes, which a kernel may load from any folder.
+static PHP_CONTROLLER: LazyLock<Regex> =
+    LazyLock::new(|| crate::text::pattern(r#"controller: *["']?\\?[A-Z][A-Za-z0-9_]*\\"#));
+
 pub(super) fn parse(path: &str, text: &str) -> ConfigFile {
-    read(path, text, matters_by_name(path))
+    let has_routes = path.contains("config/") && PHP_CONTROLLER.is_match(text);
+    read(path, text, has_routes || matters_by_name(path))
 }
 
 /// Every document that can be read, whatever it is about.

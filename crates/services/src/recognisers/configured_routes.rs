@@ -4,7 +4,7 @@ use roadsign_link::FileId;
 use roadsign_topology::{ConfiguredRoute, route_template, with_defaults};
 
 use crate::explore::{bodies, guards};
-use crate::finding::{Finding, Route, Serving};
+use crate::finding::{Finding, Place, Route, Serving};
 use crate::machine::{Machine, Site, Value};
 use crate::spelling::{ANY, verb_named};
 
@@ -40,7 +40,10 @@ fn routes_of(
     let method =
         machine.action(&named, &Value::Nothing, "", Site::within(home)).functions().next()?;
     let class = machine.code.class_of(method)?;
-    let (place, handler) = (machine.code.place_of(method), machine.code.handler(method));
+    // Its attributes are about other things.
+    let line = machine.code.facts(method.file).symbol(method.decl)?.line;
+    let (place, handler) =
+        (Place { line, ..machine.code.place_of(method) }, machine.code.handler(method));
     let has_default = |name: &str| given.defaults.iter().any(|it| it == name);
     let (path, takes_format) = with_defaults(&route_template(&given.path), has_default);
     let route = Route {

@@ -299,6 +299,8 @@ pub(crate) struct Guards {
     /// The libraries' decorators and base classes that are guards themselves.
     pub annotations: Vec<String>,
     pub mixins: Vec<String>,
+    /// The libraries' types that make a filter of a project's own attribute.
+    pub filter_bases: Vec<String>,
     /// The decorators that are known by their first argument too, as `IsGranted:EDIT`.
     pub with_argument: Vec<String>,
     /// The marks that let anyone past some guards, and those guards.

@@ -96,9 +96,24 @@ impl Application {
         })
     }
 
+    /// What the first rule asks that a route's requests fit. There is no answer if they may fit
+    /// rules that differ.
     fn roles(&self, verb: &str, path: &str) -> Option<Vec<String>> {
-        let is_controlled = first_fit(&self.firewalls, verb, path)?;
-        if is_controlled { first_fit(&self.rules, verb, path) } else { Some(Vec::new()) }
+        // A firewall for `/css` is not meant for `/{_locale}`, so only one that surely fits counts.
+        let firewall = self.firewalls.iter().find(|it| it.0.include(verb, path) == Some(true));
+        let is_controlled = firewall.is_none_or(|&(_, is_controlled)| is_controlled);
+        let (mut possible, mut sure) = (Vec::new(), &[][..]);
+        for (requests, roles) in self.rules.iter().filter(|_| is_controlled) {
+            match requests.include(verb, path) {
+                Some(false) => {}
+                None => possible.push(roles),
+                Some(true) => {
+                    sure = roles;
+                    break;
+                }
+            }
+        }
+        possible.iter().all(|it| *it == sure).then(|| sure.to_vec())
     }
 }
 
@@ -110,27 +125,6 @@ fn demands_of(rule: &Setting) -> Vec<String> {
         return Vec::new();
     }
     roles.chain(rule.get("allow_if").map(|_| "allow_if")).map(str::to_owned).collect()
-}
-
-/// What the first entry says that a route's requests fit. There is no answer if they may fit
-/// entries that differ.
-fn first_fit<T: Clone + Default + PartialEq>(
-    entries: &[(Requests, T)],
-    verb: &str,
-    path: &str,
-) -> Option<T> {
-    let (mut possible, mut sure) = (Vec::new(), T::default());
-    for (requests, said) in entries {
-        match requests.include(verb, path) {
-            Some(false) => {}
-            None => possible.push(said),
-            Some(true) => {
-                sure = said.clone();
-                break;
-            }
-        }
-    }
-    possible.iter().all(|it| **it == sure).then_some(sure)
 }
 
 impl Topology {

@@ -37,19 +37,20 @@ pub(crate) struct Routing {
 impl Routing {
     pub(crate) fn read(configs: &Configs<'_>) -> Self {
         let mut routing = Self::default();
-        let files = || configs.of(ConfigSyntax::Yaml).filter(|(path, _)| is_symfony_routes(path));
+        let files = configs.of(ConfigSyntax::Yaml).filter(|(path, _)| is_symfony_routes(path));
         // `routes.yaml` is loaded last, and a later route replaces an earlier one of its name.
-        for (file, (path, document)) in files().enumerate() {
+        for (file, (path, document)) in files.enumerate() {
             for (order, (_, import)) in document.entries().iter().enumerate().rev() {
                 let resource =
                     import.str_at(&["resource"]).or(import.str_at(&["resource", "path"]));
-                if let Some(imported) = resource.and_then(|it| paths::path_beside(path, it)) {
+                if let Some(imported) = resource.and_then(|it| imported_by(path, it)) {
                     let prefix = import.str_at(&["prefix"]).unwrap_or_default().to_owned();
                     routing.imports.entry(imported).or_insert(((file, Reverse(order)), prefix));
                 }
             }
         }
-        for (path, document) in files() {
+        for (path, document) in configs.of(ConfigSyntax::Yaml).filter(|it| it.0.contains("config/"))
+        {
             let prefix = routing.prefix_of(path).to_owned();
             let routes = document.entries().iter().flat_map(|it| routes_in(path, &prefix, &it.1));
             routing.routes.extend(routes);
@@ -60,6 +61,14 @@ impl Routing {
     fn prefix_of(&self, file: &str) -> &str {
         let imports = [file].into_iter().chain(paths::ancestors(file));
         imports.filter_map(|it| self.imports.get(it)).min().map_or("", |(_, prefix)| prefix)
+    }
+}
+
+/// The folder or file that a routing file means by `resource`.
+fn imported_by(file: &str, resource: &str) -> Option<String> {
+    match resource {
+        "routing.controllers" => Some(format!("{}src", application_of(file))),
+        _ => paths::path_beside(file, resource),
     }
 }
 

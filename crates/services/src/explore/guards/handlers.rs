@@ -249,6 +249,8 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
             names.extend(
                 (is_free && (is_own || guards.library_decorators)).then(|| name.to_owned()),
             );
+        } else if !guards.annotations.is_empty() {
+            names.extend(of_own_annotation(machine, at, decorator, name));
         }
     }
     if depth > 0 && machine.code.decl(at).kind != DeclKind::Class {
@@ -257,6 +259,34 @@ fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String
         }
     }
     names
+}
+
+/// A project's own annotation, if it is a filter. One that extends or bears a library's guard is
+/// named after that too: `Authorize:Admin`.
+fn of_own_annotation(
+    machine: &mut Machine<'_>,
+    at: DeclRef,
+    decorator: ExprId,
+    name: &str,
+) -> Option<String> {
+    let site = Site { file: at.file, expr: decorator };
+    let Value::Class(class) = machine.decoration(at, site).1 else { return None };
+    let (facts, guards) = (machine.code.facts(class.file), conventions(&machine.code, site));
+    let bases = machine.code.library_bases(class);
+    let bases: Vec<_> =
+        bases.iter().map(|it| it.last_name().trim_end_matches("Attribute")).collect();
+    let marks = facts.list(machine.code.decl(class).decorators).iter();
+    let marks = marks.filter_map(|&it| Some(facts.text(facts.callee_name(it)?)));
+    match marks
+        .chain(bases.iter().copied())
+        .find(|it| guards.annotations.iter().any(|one| one == it))
+    {
+        Some(guard) => Some(format!("{guard}:{name}")),
+        None => bases
+            .iter()
+            .any(|it| guards.filter_bases.iter().any(|one| one == it))
+            .then(|| name.to_owned()),
+    }
 }
 
 /// A decorator's name with the right that it asks for, unless everyone has that.
