@@ -139,6 +139,8 @@ pub(crate) struct Orm {
     pub migrations: Words,
     /// The library's types that hold rows of their first type argument.
     pub holders: Words,
+    /// The same among the types that a project declares itself.
+    pub own_holders: Words,
     /// The members of a model that stand for all its rows.
     pub managers: Words,
     /// The methods of one row, and those of a model or of what holds its rows.

@@ -169,8 +169,17 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
             holders.extend(self.source.ev.ancestors(class));
         }
         let orms = &self.source.rules.orm;
-        let is_holder = |name| orms.iter().any(|orm| orm.holders.has(name));
-        holders.iter().find(|&&it| self.source.ev.simple_name(it).is_some_and(is_holder))?;
+        let ev = &mut self.source.ev;
+        let orm = holders.iter().find_map(|&holder| match holder {
+            Value::Instance(own, _) => {
+                let name = ev.shape(own.file).name(own.decl);
+                orms.iter().find(|orm| orm.own_holders.has(name))
+            }
+            _ => ev
+                .simple_name(holder)
+                .and_then(|name| orms.iter().find(|orm| orm.holders.has(name))),
+        })?;
+        self.writes_unknown_rows |= orm.rows.of(self.method).is_some_and(|it| it != Verb::Read);
         let arguments: Vec<_> =
             holders.iter().flat_map(|&it| self.source.ev.type_arguments(it)).collect();
         arguments.into_iter().find_map(|it| self.source.model_of(it))
@@ -186,8 +195,12 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
             return None;
         }
         if !orm.generated_names.is_empty() {
-            let subject = self.spelled(orm, given.is_some())?;
-            return Some((orm, Access { subject, verb }));
+            // `insert_into(pots::table).get_result()` writes, though it ends as a read does.
+            let mut giving = self.calls_named(|name| orm.given.of(name).is_some());
+            giving.retain(|&it| chains::own_function(self.source, self.source.file, it).is_none());
+            let giving = giving.into_iter().find(|it| self.links[..self.in_statement].contains(it));
+            let verb = giving.and_then(|it| orm.given.of(self.name_of(it))).unwrap_or(verb);
+            return Some((orm, Access { subject: self.spelled(orm, giving)?, verb }));
         }
         let called =
             self.source.ev.callee(self.source.file, call).meaning.unwrap_or_default().value;
@@ -273,17 +286,16 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
         Some(Subject::Table(model.table.clone()))
     }
 
-    /// The table of `pots::table` or `pot::Entity`, which a macro declares.
-    fn spelled(&mut self, orm: &'static Orm, is_given: bool) -> Option<Subject> {
+    /// The table of `pots::table` or `pot::Entity`, which a macro declares. The chain starts
+    /// with it, unless a call is `giving` it.
+    fn spelled(&mut self, orm: &'static Orm, giving: Option<ExprId>) -> Option<Subject> {
         let facts = self.source.facts;
         facts.imports.iter().find(|import| {
             facts.text(import.module).split(':').next().is_some_and(|it| orm.packages.has(it))
         })?;
         let mut links = self.links[1..].to_vec();
-        if is_given {
-            links =
-                chains::links(self.source, self.source.file, first_argument(facts, self.links[0])?)
-                    .0;
+        if let Some(call) = giving {
+            links = chains::links(self.source, self.source.file, first_argument(facts, call)?).0;
         }
         let marked = links.iter().position(|&it| orm.generated_names.has(self.name_of(it)));
         let module = marked.and_then(|at| links.get(at + 1)).or(links.last())?;

@@ -94,7 +94,7 @@ impl<'a> Source<'_, 'a> {
             None if is_proxy => self.model_among_bases(class)?.table.clone(),
             None => match orm.inherits_name.then(|| self.name_of_a_base(class, orm)).flatten() {
                 Some(inherited) => inherited,
-                None => self.default_name(class, orm)?,
+                None => self.default_name(class, orm).or_else(|| self.computed_name(class, orm))?,
             },
         };
         Some(Rc::new(Model { orm, name: name.to_owned(), table }))
@@ -105,6 +105,23 @@ impl<'a> Source<'_, 'a> {
             Value::Instance(base, _) => self.stated_name(base, orm),
             _ => None,
         })
+    }
+
+    /// The name that a base's method makes of the class's: in lower case if that is all it does,
+    /// and else in snake case.
+    fn computed_name(&mut self, class: DeclRef, orm: &'static Orm) -> Option<String> {
+        let method = self.ev.ancestors(class).into_iter().find_map(|base| {
+            let Value::Instance(base, _) = base else { return None };
+            let own = self.ev.own_members(base, orm.named_by.iter().next()?, Space::Value);
+            own.into_iter().find(|&it| self.ev.decl(it).kind == DeclKind::Method)
+        })?;
+        self.ev.enter(method);
+        let (facts, name) =
+            (self.ev.shape(method.file), self.ev.shape(class.file).name(class.decl));
+        let names = facts.exprs_in(method.decl).filter_map(|it| facts.last_name(it));
+        let names: Vec<_> = names.map(|it| facts.text(it)).collect();
+        let only_lowers = names.contains(&"lower") && !names.contains(&"sub");
+        Some(if only_lowers { name.to_lowercase() } else { name.to_snake_case() })
     }
 
     fn default_name(&mut self, class: DeclRef, orm: &Orm) -> Option<String> {

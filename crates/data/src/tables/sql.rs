@@ -147,7 +147,8 @@ impl Statement<'_> {
             let has_columns = *self.token(at + 1) == Token::LParen;
             follows && (self.keyword(at + 1) == Keyword::AS || has_columns)
         };
-        let all = (1..self.0.len()).filter(|_| self.keyword(0) == Keyword::WITH).filter(is_defined);
+        let first = (0..self.0.len()).find(|&at| self.keyword(at) == Keyword::WITH);
+        let all = (first.map_or(self.0.len(), |at| at + 1)..self.0.len()).filter(is_defined);
         all.filter_map(|at| Some(self.word(at)?.value.as_str())).collect()
     }
 
@@ -230,6 +231,7 @@ mod tests {
             ),
             ("SELECT EXTRACT(day FROM due) FROM pots ORDER BY a, b FOR UPDATE", "Read pots"),
             ("UPDATE \"Pots\" SET a = ? WHERE name LIKE '", "Write Pots"),
+            ("SELECT (WITH hot AS (SELECT 1 FROM kilns) SELECT * FROM hot)", "Read kilns"),
             ("SELECT * FROM json_each(x)", ""),
             ("SELECT * FROM %s", "?"),
             ("DELETE FROM old___hole__", "?"),

@@ -50,19 +50,8 @@ impl<'w> Guards<'w> {
     /// The names in front of `route`, which has `path` in its service. `stages` lead out from it.
     pub fn of(&self, route: &Route, path: &str, stages: &[Stage<'_>]) -> Option<Vec<String>> {
         let own = route.front.own.as_ref()?;
-        let service = |place: Place| {
-            service_of(self.system.topology.services(), self.system.path(place.file))
-        };
-        let all = || self.of_services.get(&route.framework).into_iter().flatten();
-        // Services often take their security from a module that they share.
-        let has_its_own = all().any(|guard| service(guard.place) == service(route.place));
-        let is_shared = |guard: &Guard| {
-            service(guard.place).is_some_and(|it| self.libraries.contains(&it.name.as_str()))
-        };
-        let of_service = all().filter(|guard| {
-            (service(guard.place) == service(route.place) || !has_its_own && is_shared(guard))
-                && guard.method.as_ref().is_none_or(|it| *it == route.method)
-                && covers(guard, path)
+        let of_service = self.of_whole_service(route)?.into_iter().filter(|guard| {
+            guard.method.as_ref().is_none_or(|it| *it == route.method) && covers(guard, path)
         });
         let (matchers, mut guards): (Vec<_>, Vec<_>) =
             of_service.partition(|it| it.scope == Scope::FirstMatch);
@@ -87,6 +76,33 @@ impl<'w> Guards<'w> {
             }
         }
         Some(names)
+    }
+
+    /// The guards that the route's service has for all its routes. With none of its own, a service
+    /// takes those of the libraries, and a library those of the one service that has any.
+    fn of_whole_service(&self, route: &Route) -> Option<Vec<&Guard>> {
+        let service = |place: Place| {
+            let found = service_of(self.system.topology.services(), self.system.path(place.file));
+            found.map(|it| it.name.as_str())
+        };
+        let is_library = |name: Option<&str>| name.is_some_and(|it| self.libraries.contains(&it));
+        let home = service(route.place);
+        let those = |test: &dyn Fn(Option<&str>) -> bool| -> Vec<_> {
+            let all = self.of_services.get(&route.framework).into_iter().flatten();
+            all.filter(|guard| test(service(guard.place))).collect()
+        };
+        let mut guards = those(&|it| it == home);
+        if guards.is_empty() {
+            guards = those(&is_library);
+        }
+        if guards.is_empty() && is_library(home) {
+            guards = those(&|_| true);
+            guards
+                .windows(2)
+                .all(|two| service(two[0].place) == service(two[1].place))
+                .then_some(())?;
+        }
+        Some(guards)
     }
 
     /// `inner` behind the guards that configuration gives the whole `path` of `route`.

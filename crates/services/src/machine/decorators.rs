@@ -59,7 +59,13 @@ impl<'a> Machine<'a> {
                         && trigger == Trigger::Class =>
                 {
                     self.active.push(*own);
-                    all.extend(self.decorations(*own));
+                    // What it is given is meant for a mark that it leaves empty, as by `@AliasFor`.
+                    all.extend(self.decorations(*own).into_iter().map(|it| {
+                        match it.arguments.is_empty() {
+                            true => Applied { arguments: arguments.clone(), ..it },
+                            false => it,
+                        }
+                    }));
                     self.active.pop();
                 }
                 _ => {}
