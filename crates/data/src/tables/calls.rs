@@ -258,16 +258,18 @@ impl<'c, 's, 'a> Chain<'c, 's, 'a> {
     fn given_to(&mut self, call: ExprId, orm: &'static Orm, is_sure: bool) -> Option<Subject> {
         let facts = self.source.facts;
         let argument = first_argument(facts, call)?;
+        // `Pot.id`, `Pot.class` and `POTS.GLAZE` stand for what they are members of.
+        let owner = Some(facts.expr(argument)).filter(|it| matches!(it, Expr::Member(..)));
+        let owner = owner.map(|it| it.operands().0[0]);
         if orm.named_constants {
-            let value = self.value(argument);
-            let name = self.source.ev.simple_name(value).filter(|it| is_variable_name(it));
+            let name = owner.into_iter().chain([argument]).find_map(|expr| {
+                let value = self.value(expr);
+                self.source.ev.simple_name(value).filter(|it| is_variable_name(it))
+            });
             if let Some(name) = name {
                 return Some(Subject::Table(name.to_lowercase()));
             }
         }
-        // `Pot.id` and `Pot.class` stand for `Pot`.
-        let owner = Some(facts.expr(argument)).filter(|it| matches!(it, Expr::Member(..)));
-        let owner = owner.map(|it| it.operands().0[0]);
         let model = [Some(argument), owner].into_iter().flatten().find_map(|expr| {
             let meaning = self.source.ev.evaluate(self.source.file, expr);
             let made = meaning.origin.and_then(|it| self.source.model(it));

@@ -108,8 +108,10 @@ impl Statement<'_> {
                 _ => continue,
             };
             is_query[depth] |= verb == Some(Verb::Write);
-            // Lower case may be prose, so then the table must be declared somewhere.
-            let is_sure = self.word(at).is_some_and(|it| is_upper(&it.value));
+            // Lower case may be prose, and a first `FROM` a Dockerfile's. Then the table must be
+            // declared somewhere.
+            let is_sure = self.word(at).is_some_and(|it| is_upper(&it.value))
+                && (at > 0 || self.keyword(at) != FROM);
             for name in self.names_after(at, verb) {
                 match (name, verb) {
                     (None, _) => query.has_unknown_table |= is_sure && verb.is_some(),

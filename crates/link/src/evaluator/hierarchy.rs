@@ -1,12 +1,12 @@
 //! A type's bases, in the order that members are looked for.
 
-use roadsign_facts::semantics::MemberOrder;
-use roadsign_facts::{DeclKind, Expr, Flags};
+use roadsign_facts::semantics::{MemberOrder, Namespaces};
+use roadsign_facts::{DeclKind, Expr, ExprId, Flags};
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use crate::value::{Few, Values};
-use crate::{DeclRef, Value};
+use crate::{DeclRef, FileId, Value};
 
 /// No real hierarchy is this large; a made-up one is cut here.
 const MOST_ANCESTORS: usize = 96;
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
         let named = self.info(class).into_iter().flat_map(|info| [info.extends, info.implements]);
         for &base in named.flat_map(|list| facts.list(list)) {
             if !matches!(facts.expr(base), Expr::Named(..)) {
-                match self.annotation(class.file, base) {
+                match self.base_type(class.file, base) {
                     Value::Both(parts) | Value::Union(parts) => {
                         bases.extend(self.arena.items(parts))
                     }
@@ -88,6 +88,30 @@ impl Evaluator<'_> {
             _ => false,
         });
         bases
+    }
+
+    /// What a class extends. Where types have names of their own, it may name a variable instead,
+    /// as after `const Base = require("./base")`.
+    pub(crate) fn base_type(&mut self, file: FileId, base: ExprId) -> Value {
+        let (facts, as_type) = (self.shape(file), self.annotation(file, base));
+        if facts.semantics().namespaces != Namespaces::TypesApart
+            || matches!(as_type, Value::Instance(..))
+        {
+            return as_type;
+        }
+        let held = if let Expr::Generic(held, _) = facts.expr(base) { held } else { base };
+        let mut first = held;
+        while let Expr::Member(object, _) = facts.expr(first) {
+            first = object;
+        }
+        let holds = |it: &DeclRef| {
+            matches!(facts.decl(it.decl).kind, DeclKind::Variable | DeclKind::Parameter)
+        };
+        if !self.reaching(file, first).iter().any(holds) {
+            return as_type;
+        }
+        let class = self.evaluate(file, held).value;
+        self.instance_of(class)
     }
 
     fn linearise(&mut self, class: DeclRef) -> Values {

@@ -40,7 +40,7 @@ impl Linker<'_, '_> {
             .filter(|&&ty| !matches!(self.facts.expr(ty), Expr::Named(..)));
         let mut all = Few::new();
         for &ty in types {
-            match self.ev.annotation(self.file, ty) {
+            match self.ev.base_type(self.file, ty) {
                 Value::Both(parts) => all.extend(self.ev.arena.items(parts)),
                 instance => all.push(instance),
             }

@@ -14,6 +14,7 @@ pub(crate) mod guards;
 pub(crate) mod handlers;
 mod messages;
 pub(crate) mod operations;
+mod overrides;
 mod proxies;
 pub(crate) mod requests;
 pub(crate) mod routes;
@@ -259,8 +260,12 @@ pub(crate) fn read(
     for applied in &all {
         read_applied(machine, applied, place, &mut reading);
     }
-    for finding in reading.findings.iter_mut().filter(|_| !place.test) {
+    for finding in &mut reading.findings {
         let Finding::Sender(Sender { target, framework, bodies, .. }) = finding else { continue };
+        overrides::apply(&mut machine.code, anchor, target);
+        if place.test {
+            continue;
+        }
         let client = Some(framework.as_str()).filter(|_| anchor == site && reading.has_rule);
         *bodies = match target {
             Target::Http { .. } => bodies::of_sender(&mut machine.code, anchor, client),
