@@ -260,3 +260,42 @@ fn a_ruby_method_that_no_library_has_may_be_called_on_any_result() {
     let shown = Project::new([("pot.rb", source)]).stdout(&["callers", "Pot.glaze"]);
     assert!(shown.contains("find(1).glaze"), "{shown}");
 }
+
+#[test]
+fn a_function_that_is_stored_in_a_parameter_may_be_called_from_anywhere() {
+    let project = Project::new([
+        ("a.js", "module.exports = (proto) => {\n  proto.weave = function () {};\n};\n"),
+        ("b.js", "module.exports = (proto) => proto.weave();\n"),
+    ]);
+    assert_eq!(possible(&callers(&project, "weave")), ["b.js 1 unknown-receiver"]);
+}
+
+#[test]
+fn a_block_at_rubys_top_level_may_call_any_method() {
+    let project = Project::new([
+        ("loom.rb", "module Loom\n  def weave(yarn); end\nend\n"),
+        ("loom_spec.rb", "describe Loom do\n  it('works') { weave(1) }\nend\n"),
+    ]);
+    assert_eq!(possible(&callers(&project, "weave")), ["loom_spec.rb 2 unknown-name"]);
+}
+
+#[test]
+fn a_library_type_may_stand_for_a_literal_or_for_a_subclass_with_more_methods() {
+    let typed = "import { z } from 'zod';\nconst schema = z.any().transform(() => ({ weave() {} }));\n\
+        class Spider { spin() {} }\nfunction run(it: z.infer<typeof schema>) { it.weave(); it.spin(); }\n";
+    let untyped = "<?php\nclass Yarns extends Doctrine\\Bundle\\ServiceEntityRepository { function dyed() {} }\n\
+        function run(Doctrine\\ORM\\EntityManager $rows) { $rows->getRepository(Yarn::class)->dyed(); }\n";
+    let project = Project::new([("a.ts", typed), ("a.php", untyped)]);
+    assert_eq!(possible(&callers(&project, "weave")), ["a.ts 4 dispatch"]);
+    assert_eq!(possible(&callers(&project, "spin")), [""; 0]);
+    assert_eq!(possible(&callers(&project, "dyed")), ["a.php 3 dispatch"]);
+}
+
+#[test]
+fn a_directive_in_a_blade_view_may_call_a_method() {
+    let project = Project::new([
+        ("Loom.php", "<?php\nclass Loom { function weave($yarn) {} }\n"),
+        ("views/loom.blade.php", "<p>We weave.</p>\n<a wire:click=\"weave(1)\">{{ $go }}</a>\n"),
+    ]);
+    assert_eq!(possible(&callers(&project, "weave")), ["views/loom.blade.php 2 template"]);
+}

@@ -39,6 +39,7 @@ fn kind_of(file: &FileRecord) -> Kind {
             Kind::UnreadSource
         }
         Some(extension) if is_listed(TEMPLATES, extension) => Kind::Template,
+        _ if name.contains(".blade.") => Kind::Template,
         _ if file.content == Content::Source => Kind::Source,
         _ if is_template && file.content == Content::Text => Kind::Template,
         Some(extension) if is_listed(DOCUMENTS, extension) => Kind::Document,

@@ -59,15 +59,17 @@ impl Target {
         let owner =
             graph.parent(node.id).filter(|&it| !is_module(it)).and_then(|it| graph.node(it));
         let is_inner = owner.as_ref().is_some_and(|it| it.is(SymbolKind::is_callable));
+        let declared = |id: NodeId| graph.mentions(id.file()).declared(id).cloned();
+        let own = declared(node.id);
         let reach = match symbol.kind {
             SymbolKind::Method | SymbolKind::Field => Reach::Member,
             _ if owner.is_none() => Reach::TopLevel,
             _ if !is_inner => Reach::Member,
             _ if graph.types_in(node.id).contains(EdgeType::References) => Reach::HandedOn,
+            // Such as one that is stored: `proto.run = function () {}`.
+            _ if own.as_ref().is_some_and(|it| it.is_hook) => Reach::HandedOn,
             _ => Reach::Local,
         };
-        let declared = |id: NodeId| graph.mentions(id.file()).declared(id).cloned();
-        let own = declared(node.id);
         let inherited = owner.as_ref().and_then(|owner| declared(owner.id));
         let mut homes: Vec<_> =
             file.path.rsplit('/').take(3).map(stem).map(str::to_owned).collect();
@@ -150,6 +152,23 @@ impl Target {
         }
     }
 
+    /// Whether what has this member may be known at `site` by some library's type.
+    fn may_pass_for_a_library_type(&self, site: &Site, is_builtin: bool) -> bool {
+        let extends_one = !self.library_bases.is_empty();
+        if is_builtin {
+            // Where no compiler objects, a method that the type is not known to have is a subtype's.
+            let is_foreign = matches!(site.usage, Usage::Call { is_ordinary: false, .. });
+            return extends_one && is_foreign && self.semantics.is_dynamic;
+        }
+        let is_in_a_literal = self.owner.as_ref().is_none_or(|it| !it.is(SymbolKind::is_type));
+        let fits_by_shape = match self.semantics.interfaces {
+            Interfaces::ByMethods => true,
+            Interfaces::ListedOrByShape => is_in_a_literal,
+            _ => false,
+        };
+        extends_one || fits_by_shape && !self.is_read
+    }
+
     fn through(&self, graph: &Graph, site: &Site) -> Option<Verdict> {
         use PossibleReason as Reason;
         let is_member = self.reach == Reach::Member;
@@ -162,8 +181,9 @@ impl Target {
         match site.through {
             Through::Symbol(symbol) => (symbol == self.id).then_some((Reason::Indirect, 100)),
             Through::Unbound => {
-                let is_bare =
-                    self.reach == Reach::TopLevel || is_member && self.semantics.implicit_this;
+                // Where classes are open, a block outside all of them may be run on any object.
+                let has_this = self.semantics.implicit_this || self.semantics.reopens_classes;
+                let is_bare = self.reach == Reach::TopLevel || is_member && has_this;
                 is_bare.then_some((Reason::UnknownName, 75))
             }
             Through::Unknown => is_held.then_some((Reason::UnknownReceiver, 60 - doubt)),
@@ -181,11 +201,11 @@ impl Target {
             Through::LibraryType { name, is_builtin } => {
                 let is_misread =
                     self.owner.as_ref().is_some_and(|it| WordKey::of(&it.name) == name);
-                let may_extend = !self.library_bases.is_empty()
-                    || self.semantics.interfaces == Interfaces::ByMethods && !self.is_read;
                 match is_misread {
                     true => Some((Reason::UnknownModule, 70)),
-                    false => (may_extend && !is_builtin).then_some((Reason::Dispatch, 15)),
+                    false => self
+                        .may_pass_for_a_library_type(site, is_builtin)
+                        .then_some((Reason::Dispatch, 15)),
                 }
             }
             Through::Inherited(class) => {
