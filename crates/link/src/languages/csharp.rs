@@ -18,6 +18,26 @@ static LIBRARY: LazyLock<LibraryTable> =
 
 const ATTRIBUTE: &str = "Attribute";
 
+/// What .NET's SDKs have every file use. Projects put their extensions there to be found.
+const IMPLICIT_USINGS: [&str; 16] = [
+    "System",
+    "System.Collections.Generic",
+    "System.IO",
+    "System.Linq",
+    "System.Net.Http",
+    "System.Net.Http.Json",
+    "System.Threading",
+    "System.Threading.Tasks",
+    "Microsoft.AspNetCore.Builder",
+    "Microsoft.AspNetCore.Hosting",
+    "Microsoft.AspNetCore.Http",
+    "Microsoft.AspNetCore.Routing",
+    "Microsoft.Extensions.Configuration",
+    "Microsoft.Extensions.DependencyInjection",
+    "Microsoft.Extensions.Hosting",
+    "Microsoft.Extensions.Logging",
+];
+
 pub(super) struct CSharp;
 
 /// The namespace or the type that a `using` names.
@@ -59,7 +79,8 @@ fn in_view(ev: &mut Evaluator<'_>, file: FileId) -> Few {
         }
         all.push(published::root(file));
         let usings = facts.imports.iter().filter(|it| it.what == Imported::All);
-        for using in usings.map(|it| facts.text(it.module)).chain(global_usings(ev, file)) {
+        let written = usings.map(|it| facts.text(it.module)).chain(global_usings(ev, file));
+        for using in written.chain(IMPLICIT_USINGS) {
             // Most name a library's namespace, which one look tells.
             let is_library = using.split('.').next().is_some_and(|root| !is_ours(ev, file, root));
             let module = if is_library { Value::Unknown } else { find_module(ev, file, using) };
