@@ -299,3 +299,14 @@ fn a_directive_in_a_blade_view_may_call_a_method() {
     ]);
     assert_eq!(possible(&callers(&project, "weave")), ["views/loom.blade.php 2 template"]);
 }
+
+#[test]
+fn what_a_component_exposes_may_be_called_on_its_instance() {
+    let user = "import Loom from './Loom.vue';\n\
+        export const run = (it: InstanceType<typeof Loom>) => it.weave();\n";
+    let project = Project::new([
+        ("Loom.vue", "<script setup>\ndefineExpose({ weave: () => 1 })\n</script>\n"),
+        ("run.ts", user),
+    ]);
+    assert_eq!(possible(&callers(&project, "weave")), ["run.ts 2 unknown-receiver"]);
+}

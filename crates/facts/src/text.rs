@@ -116,11 +116,4 @@ impl Texts {
     pub fn contains(&self, key: NameKey) -> bool {
         self.keys.contains(&key)
     }
-
-    /// Gives back spare capacity.
-    pub fn shrink_to_fit(&mut self) {
-        self.buffer.shrink_to_fit();
-        self.ends.shrink_to_fit();
-        self.keys.shrink_to_fit();
-    }
 }

@@ -211,6 +211,10 @@ impl Linker<'_, '_> {
             {
                 return None;
             }
+            // A component's file stands for its instances too, which have what it exposes.
+            (Value::Module(_), _) if self.facts.semantics().default_exports => {
+                return Some(Through::Unknown);
+            }
             (Value::Module(_) | Value::Package(..), _) => return Some(Through::Unbound),
             _ => return Some(Through::Unknown),
         };
