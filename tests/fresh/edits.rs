@@ -232,11 +232,11 @@ fn a_route_in_yaml_follows_its_file_and_its_controller() {
             results.map(|it| it["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
         };
         assert_eq!(served(), [""; 0]);
-        project.write("src/Pages.php", &pages("home"));
+        project.write("src/Pages.php", pages("home"));
         assert_eq!(served(), ["/a"]);
-        project.write("config/routes.yaml", &routes("/b"));
+        project.write("config/routes.yaml", routes("/b"));
         assert_eq!(served(), ["/b"]);
-        project.write("src/Pages.php", &pages("away"));
+        project.write("src/Pages.php", pages("away"));
         assert_eq!(served(), [""; 0]);
     });
 }

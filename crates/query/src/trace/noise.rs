@@ -8,8 +8,8 @@ use crate::graph::{Graph, NodeExt};
 const LOG_VERBS: [&str; 9] =
     ["log", "trace", "debug", "info", "warn", "warning", "error", "exception", "critical"];
 
-/// A method's lines with one statement; and with its brace on a line of its own, and a `return this`.
 const ONE_STATEMENT_LINES: u32 = 3;
+/// A setter's lines, with its brace on a line of its own and a `return this` after a blank one.
 const ACCESSOR_LINES: u32 = 6;
 /// A symbol with more uses than this outside tests is a utility.
 const MANY_USES: u32 = 20;

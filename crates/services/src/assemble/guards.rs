@@ -97,10 +97,9 @@ impl<'w> Guards<'w> {
         }
         if guards.is_empty() && is_library(home) {
             guards = those(&|_| true);
-            guards
-                .windows(2)
-                .all(|two| service(two[0].place) == service(two[1].place))
-                .then_some(())?;
+            if guards.iter().any(|it| service(it.place) != service(guards[0].place)) {
+                return None;
+            }
         }
         Some(guards)
     }
@@ -113,10 +112,8 @@ impl<'w> Guards<'w> {
         inner: Vec<String>,
     ) -> Option<Vec<String>> {
         let (topology, file) = (self.system.topology, self.system.path(route.place.file));
-        Some(
-            [topology.configured_guards(&route.framework, file, &route.method, path)?, inner]
-                .concat(),
-        )
+        let outer = topology.configured_guards(&route.framework, file, &route.method, path)?;
+        Some([outer, inner].concat())
     }
 }
 

@@ -60,12 +60,11 @@ impl<'a> Machine<'a> {
                 {
                     self.active.push(*own);
                     // What it is given is meant for a mark that it leaves empty, as by `@AliasFor`.
-                    all.extend(self.decorations(*own).into_iter().map(|it| {
-                        match it.arguments.is_empty() {
-                            true => Applied { arguments: arguments.clone(), ..it },
-                            false => it,
-                        }
-                    }));
+                    let mut marks = self.decorations(*own);
+                    for mark in marks.iter_mut().filter(|it| it.arguments.is_empty()) {
+                        mark.arguments = arguments.clone();
+                    }
+                    all.extend(marks);
                     self.active.pop();
                 }
                 _ => {}

@@ -65,7 +65,8 @@ impl Requests {
         }
         let pattern = self.path.as_ref()?;
         let words = pattern.as_str().split(|it: char| !it.is_alphanumeric());
-        let values = words.filter(|it| !it.is_empty()).take(MOST_WORDS).chain(["1", "a"]);
+        let words = words.filter(|it| !it.is_empty() && path.contains(HOLE));
+        let values = words.take(MOST_WORDS).chain(["1", "a"]);
         let fits: Vec<_> = values.map(|it| pattern.is_match(&path.replace(HOLE, it))).collect();
         if !fits.contains(&true) {
             return Some(false);

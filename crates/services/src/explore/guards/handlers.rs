@@ -1,18 +1,18 @@
 //! What stands in front of one handler: its wrappers, decorators, dependencies and class.
 
-use roadsign_facts::{DeclKind, Expr, ExprId, FileFacts};
-use roadsign_link::{DeclRef, Space, Value as Resolved};
-use roadsign_topology::is_public_role;
+use roadsign_facts::{Expr, ExprId, FileFacts};
+use roadsign_link::{DeclRef, Space};
 
 use super::controllers::declared_for;
-use super::names::{is_list, listed, names_in, spelled};
+use super::marks::of_function;
+use super::names::{names_in, spelled};
 use super::{MOST_NESTED, conventions, passages};
 use crate::code::Site;
 use crate::finding::{Front, Handler};
 use crate::machine::outside::looked_up;
 use crate::machine::{Applied, Machine, Origin, Value};
 use crate::rules::conventions::Guards;
-use crate::rules::{Action, Function, Slot};
+use crate::rules::{Function, Slot};
 
 /// What stands in front of the route that `applied` makes, but for the mounts above its router.
 pub(in crate::explore) fn front<'a>(
@@ -225,117 +225,4 @@ fn computes_its_guards(machine: &mut Machine<'_>, class: DeclRef, guards: &Guard
                     .any(|it| facts.text(it) == name)
             })
     })
-}
-
-/// A declaration's decorators that are guards, and what its parameters depend on.
-fn of_function(machine: &mut Machine<'_>, at: DeclRef, depth: u32) -> Vec<String> {
-    let (facts, guards) =
-        (machine.code.facts(at.file), conventions(&machine.code, Site::within(at.file)));
-    let mut names = Vec::new();
-    for &decorator in facts.list(machine.code.decl(at).decorators) {
-        let Some(name) = facts.callee_name(decorator).map(|it| facts.text(it)) else { continue };
-        let is = |list: &[String]| list.iter().any(|it| it == name);
-        if is(&guards.lists) {
-            names.extend(listed(facts, decorator, guards));
-        } else if is(&guards.with_argument) {
-            names.extend(with_argument(machine, Site { file: at.file, expr: decorator }, name));
-        } else if is(&guards.annotations) {
-            names.push(name.to_owned());
-        } else if guards.any_decorator && !is(&guards.ignored) {
-            let (rules, value) = machine.decoration(at, Site { file: at.file, expr: decorator });
-            let is_own = value.functions().next().is_some();
-            // Any metadata may name a job, so on a route that says nothing against a guard.
-            let is_free = rules.iter().all(|it| is_own && it.rule.action == Some(Action::Listener));
-            names.extend(
-                (is_free && (is_own || guards.library_decorators)).then(|| name.to_owned()),
-            );
-        } else if !guards.annotations.is_empty() {
-            names.extend(of_own_annotation(machine, at, decorator, name));
-        }
-    }
-    if depth > 0 && machine.code.decl(at).kind != DeclKind::Class {
-        for parameter in machine.code.ev.parameters(at) {
-            names.extend(of_parameter(machine, parameter, depth - 1));
-        }
-    }
-    names
-}
-
-/// A project's own annotation, if it is a filter. One that extends or bears a library's guard is
-/// named after that too: `Authorize:Admin`.
-fn of_own_annotation(
-    machine: &mut Machine<'_>,
-    at: DeclRef,
-    decorator: ExprId,
-    name: &str,
-) -> Option<String> {
-    let site = Site { file: at.file, expr: decorator };
-    let Value::Class(class) = machine.decoration(at, site).1 else { return None };
-    let (facts, guards) = (machine.code.facts(class.file), conventions(&machine.code, site));
-    let bases = machine.code.library_bases(class);
-    let bases: Vec<_> =
-        bases.iter().map(|it| it.last_name().trim_end_matches("Attribute")).collect();
-    let marks = facts.list(machine.code.decl(class).decorators).iter();
-    let marks = marks.filter_map(|&it| Some(facts.text(facts.callee_name(it)?)));
-    match marks
-        .chain(bases.iter().copied())
-        .find(|it| guards.annotations.iter().any(|one| one == it))
-    {
-        Some(guard) => Some(format!("{guard}:{name}")),
-        None => bases
-            .iter()
-            .any(|it| guards.filter_bases.iter().any(|one| one == it))
-            .then(|| name.to_owned()),
-    }
-}
-
-/// A decorator's name with the right that it asks for, unless everyone has that.
-fn with_argument(machine: &mut Machine<'_>, decorator: Site, name: &str) -> Option<String> {
-    let arguments = machine.arguments(decorator, &None);
-    match machine.position(&arguments, 0).literal() {
-        Some(right) => (!is_public_role(right)).then(|| format!("{name}:{right}")),
-        None => Some(name.to_owned()),
-    }
-}
-
-/// What a parameter's default or its annotation depends on, after what that depends on in turn.
-fn of_parameter(machine: &mut Machine<'_>, parameter: DeclRef, depth: u32) -> Vec<String> {
-    let (decl, guards) =
-        (machine.code.decl(parameter), conventions(&machine.code, Site::within(parameter.file)));
-    if guards.extractors {
-        let Resolved::Instance(class, _) = machine.code.ev.annotation(parameter.file, decl.ty)
-        else {
-            return Vec::new();
-        };
-        return vec![machine.code.name_of(class).to_owned()];
-    }
-    if !guards.dependencies {
-        return Vec::new();
-    }
-    let alias = machine.code.ev.evaluate(parameter.file, decl.ty).origin;
-    let alias = alias
-        .map(|it| (it.file, machine.code.decl(it)))
-        .map(|(file, it)| (file, it.value.some().unwrap_or(it.ty)));
-    let mut names = Vec::new();
-    for (file, written) in
-        [(parameter.file, decl.value), (parameter.file, decl.ty)].into_iter().chain(alias)
-    {
-        let facts = machine.code.facts(file);
-        // `Annotated[User, Depends(...)]`.
-        let marks = match facts.expr(written) {
-            Expr::Index(_, items) => facts.list(facts.expr(items).operands().1),
-            Expr::Generic(_, items) => facts.list(items),
-            _ => std::slice::from_ref(&written),
-        };
-        for &call in marks.iter().filter(|&&it| is_list(facts, it, guards)) {
-            let provider =
-                facts.list(facts.expr(call).operands().1).first().copied().unwrap_or_default();
-            if let Resolved::Function(function, _) = machine.code.ev.evaluate(file, provider).value
-            {
-                names.extend(of_function(machine, function, depth));
-            }
-            names.extend(listed(facts, call, guards));
-        }
-    }
-    names
 }

@@ -5,6 +5,7 @@
 
 mod controllers;
 mod handlers;
+mod marks;
 mod names;
 
 pub(crate) use handlers::of_action;
