@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median, quantiles
@@ -277,18 +278,25 @@ def measure(bench: Bench, name: str, asked: argparse.Namespace) -> Rows:
             yield from bench.peer(peer)
 
 
+def column(name: str, asked: argparse.Namespace, built: dict[str, Path]) -> dict[str, str]:
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        roadsign = Roadsign(built["roadsign"], corpus(asked.corpora, name), Path(scratch, "index"))
+        bench = Bench(roadsign, built["floor"], Path(scratch), asked.threads)
+        for row, figure in measure(bench, name, asked):
+            print(f"{name}: {row}: {figure}", file=sys.stderr)
+            figures[row] = figure
+    return figures
+
+
 def main() -> None:
     asked = options()
     built = programs(asked.programs)
     table: dict[str, dict[str, str]] = {}
-    for name in asked.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            roadsign = Roadsign(
-                built["roadsign"], corpus(asked.corpora, name), Path(scratch, "index")
-            )
-            bench = Bench(roadsign, built["floor"], Path(scratch), asked.threads)
-            for row, figure in measure(bench, name, asked):
-                print(f"{name}: {row}: {figure}", file=sys.stderr)
+    # A child's peak memory is at least its parent's, so each corpus gets a new parent.
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
+        for name in asked.names:
+            for row, figure in pool.submit(column, name, asked, built).result().items():
                 table.setdefault(row, {})[name] = figure
     rows = [[row, *(cells.get(name, "") for name in asked.names)] for row, cells in table.items()]
     print_table([["", *asked.names], *rows])

@@ -19,7 +19,7 @@ const NEVER_STAGED: [Table; 5] =
     [Table::Counts, Table::Incoming, Table::Names, Table::Pages, Table::SiteNames];
 
 /// The bytes from which a table goes on in SQLite. Keeping them all would cost a fifth more memory.
-const MOST_STAGED: usize = 6 << 20;
+const MOST_STAGED: usize = 3 << 20;
 
 #[derive(Debug, Default)]
 pub struct Staging {
