@@ -188,6 +188,12 @@ fn a_server_watches_and_survives_the_loss_of_its_index_folder() {
     assert!(index.is_watching());
 }
 
+fn paths_of(workspace: &roadsign::Workspace, kind: &str) -> Vec<String> {
+    let answer = workspace.call("find", &json!({"kind": kind})).to_json();
+    let results = answer["results"].as_array().unwrap().iter();
+    results.map(|it| it["path"].as_str().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn a_request_follows_edits_to_files_that_do_not_send_it() {
     let files = || {
@@ -205,11 +211,7 @@ fn a_request_follows_edits_to_files_that_do_not_send_it() {
         ])
     };
     checked_and_watched(files, |project, workspace| {
-        let sent = || {
-            let answer = workspace.call("find", &json!({"kind": "client"})).to_json();
-            let results = answer["results"].as_array().unwrap().iter();
-            results.map(|it| it["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
-        };
+        let sent = || paths_of(workspace, "client");
         assert_eq!(sent(), ["/orders"]);
         project.write("paths.py", "def orders(): return '/carts'\n");
         assert_eq!(sent(), ["/carts"]);
@@ -226,11 +228,7 @@ fn a_route_in_yaml_follows_its_file_and_its_controller() {
     let files =
         || Project::new([("config/routes.yaml", routes("/a").as_str()), ("src/A.php", "<?php")]);
     checked_and_watched(files, |project, workspace| {
-        let served = || {
-            let answer = workspace.call("find", &json!({"kind": "route"})).to_json();
-            let results = answer["results"].as_array().unwrap().iter();
-            results.map(|it| it["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
-        };
+        let served = || paths_of(workspace, "route");
         assert_eq!(served(), [""; 0]);
         project.write("src/Pages.php", pages("home"));
         assert_eq!(served(), ["/a"]);

@@ -116,20 +116,18 @@ impl<'s, 'a> Source<'s, 'a> {
     /// To use a constant that holds a query is to run it, and to use one that holds a setting is
     /// to read that.
     pub fn note_uses_of_constants(&mut self, references: &[(ExprId, DeclRef)]) {
-        let mut held = FxHashMap::<DeclRef, (Vec<Access>, Option<Read>)>::default();
+        let mut held = FxHashMap::<DeclRef, (Option<&str>, Vec<Access>, Option<Read>)>::default();
         for &(id, constant) in references {
             if !self.is_constant(constant) {
                 continue;
             }
-            if let Some(statement) = tables::statement_in(self, constant) {
-                let site = self.site(id);
-                self.notes.mapped.push((statement.to_owned(), site));
-            }
-            let (accesses, read) = held.entry(constant).or_insert_with(|| {
-                (tables::held_by(self, constant), settings::held_by(self, constant))
+            let (statement, accesses, read) = held.entry(constant).or_insert_with(|| {
+                let statement = tables::statement_in(self, constant);
+                (statement, tables::held_by(self, constant), settings::held_by(self, constant))
             });
-            if !accesses.is_empty() || read.is_some() {
+            if statement.is_some() || !accesses.is_empty() || read.is_some() {
                 let site = self.site(id);
+                self.notes.mapped.extend(statement.map(|it| (it.to_owned(), site)));
                 let indirect = |read: &Read| Read { is_indirect: true, ..read.clone() };
                 self.notes.accesses.extend(accesses.iter().map(|it| (site, it.clone())));
                 self.notes.reads.extend(read.as_ref().map(|it| (site, indirect(it))));

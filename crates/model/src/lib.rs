@@ -33,4 +33,4 @@ pub use node::{
     Detail, Lines, Node, NodeKind, Protocol, Role, Route, Sender, Symbol, SymbolKind, Unlinked,
 };
 pub use payload::*;
-pub use topology::{Drift, DriftKind, Service, ServiceRole, Severity, service_of};
+pub use topology::{Drift, DriftKind, Service, ServiceRole, Severity, closeness, service_of};

@@ -29,6 +29,11 @@ words! {
     }
 }
 
+/// How many leading parts two paths share. It keeps apart repositories under one folder.
+pub fn closeness(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
+}
+
 /// The service whose folder is nearest above `path`.
 pub fn service_of<'a>(services: &'a [Service], path: &str) -> Option<&'a Service> {
     let holds = |service: &&Service| {

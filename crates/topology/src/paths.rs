@@ -1,5 +1,7 @@
 //! Paths within the repository: relative to the root, with forward slashes.
 
+pub(crate) use roadsign_model::closeness;
+
 /// `relative` seen from `folder`, or None where that leaves the root.
 pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
     let mut parts: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
@@ -31,11 +33,6 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// How many folders lie above `path`.
 pub(crate) fn depth(path: &str) -> usize {
     path.matches('/').count()
-}
-
-/// How many leading parts two paths share. It keeps apart repositories under one folder.
-pub(crate) fn closeness(one: &str, other: &str) -> usize {
-    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// Whether a deployment file is for tests or demonstration, by a word of its path.

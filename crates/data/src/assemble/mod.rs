@@ -61,11 +61,6 @@ pub fn assemble(
     layer
 }
 
-/// How many folders two paths have in common from the root.
-fn shared_folders(one: &str, other: &str) -> usize {
-    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
-}
-
 /// A line of some file.
 #[derive(Clone, Copy)]
 struct Place {

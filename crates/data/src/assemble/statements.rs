@@ -1,9 +1,8 @@
 //! The statements that stand outside code, in mappers and `.sql` files, under what code calls them.
 
-use roadsign_model::FileKey;
+use roadsign_model::{FileKey, closeness};
 use rustc_hash::FxHashMap;
 
-use super::shared_folders;
 use crate::notes::{Access, Notes};
 use crate::tables::SCRIPT_ENDING;
 
@@ -28,7 +27,7 @@ impl<'n> Statements<'n> {
         if name.ends_with(SCRIPT_ENDING) {
             let files = all.iter().map(|&(file, _)| file);
             let fitting = files.filter(|it| it.ends_with(name.trim_start_matches(['.', '/'])));
-            let nearest = fitting.max_by_key(|it| shared_folders(it, path));
+            let nearest = fitting.max_by_key(|it| closeness(it, path));
             all.retain(|&(file, _)| Some(file) == nearest);
         }
         all.into_iter().map(|(_, access)| access).collect()

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use roadsign_model::{Database, Detail, EdgeType, FileKey, NodeKind, Strategy, Table};
+use roadsign_model::{Database, Detail, EdgeType, FileKey, NodeKind, Strategy, Table, closeness};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statements::Statements;
-use super::{Builder, Place, shared_folders};
+use super::{Builder, Place};
 use crate::notes::{Declared, Notes, Site, Subject, Verb, plain};
 
 /// The folders that hold migrations.
@@ -65,7 +65,7 @@ impl<'n> Catalog<'n> {
         let named = || self.by_table.get(&name.to_lowercase()).copied();
         let modelled = || {
             let models = self.by_model.get(&plain(name))?.iter().rev();
-            Some(models.max_by_key(|it| shared_folders(it.1, path))?.0)
+            Some(models.max_by_key(|it| closeness(it.1, path))?.0)
         };
         match subject {
             Subject::Table(name) => named().or_else(modelled).or(Some(name)),

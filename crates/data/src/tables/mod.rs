@@ -26,25 +26,11 @@ pub(crate) fn note(source: &mut Source<'_, '_>) {
     }
     calls::note(source);
     note_queries(source);
-    note_scripts(source);
 }
 
 /// The name of the statement that a library fills a field with.
 pub(crate) fn statement_in<'a>(source: &mut Source<'_, 'a>, field: DeclRef) -> Option<&'a str> {
     source.ev.shape(field.file).tag(field.decl, source.rules.statement_tag.as_deref()?)
-}
-
-/// To name a `.sql` file is to run it.
-fn note_scripts(source: &mut Source<'_, '_>) {
-    let facts = source.facts;
-    for (id, expr) in facts.all_exprs() {
-        if let Expr::Str(text) = expr
-            && facts.text(text).ends_with(SCRIPT_ENDING)
-        {
-            let site = source.site(id);
-            source.notes.mapped.push((facts.text(text).to_owned(), site));
-        }
-    }
 }
 
 /// What the query in a constant does.
@@ -66,7 +52,14 @@ pub(crate) fn held_by(source: &mut Source<'_, '_>, constant: DeclRef) -> Vec<Acc
 fn note_queries(source: &mut Source<'_, '_>) {
     let (facts, mut done) = (source.facts, ExprId::NONE);
     for (id, expr) in facts.all_exprs() {
-        if id <= done || !matches!(expr, Expr::Str(text) if sql::may_be_a_query(facts.text(text))) {
+        let Expr::Str(text) = expr else { continue };
+        let text = facts.text(text);
+        // To name a `.sql` file is to run it.
+        if text.ends_with(SCRIPT_ENDING) {
+            let site = source.site(id);
+            source.notes.mapped.push((text.to_owned(), site));
+        }
+        if id <= done || !sql::may_be_a_query(text) {
             continue;
         }
         let positions = source.ev.positions(source.file);

@@ -73,8 +73,7 @@ pub fn nearest<'a, T>(
         return Some(first);
     }
     std::iter::once(first).chain(candidates).min_by_key(|candidate| {
-        let parts = path.split('/').zip(path_of(candidate).split('/'));
-        std::cmp::Reverse(parts.take_while(|(ours, theirs)| ours == theirs).count())
+        std::cmp::Reverse(roadsign_model::closeness(path, path_of(candidate)))
     })
 }
 

@@ -120,6 +120,12 @@ impl<'a> Code<'a> {
         facts.last_name(site.expr).map(|name| facts.text(name))
     }
 
+    /// Whether `name` is the last name of what `call` calls.
+    pub fn is_call_of(&mut self, call: Site, name: &str) -> bool {
+        let facts = self.facts(call.file);
+        facts.callee_name(call.expr).is_some_and(|it| facts.text(it) == name)
+    }
+
     /// The module, type or function that a declaration is declared in.
     pub fn container(&mut self, at: DeclRef) -> DeclRef {
         self.ev.container(at)

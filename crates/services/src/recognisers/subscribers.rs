@@ -6,7 +6,8 @@ use roadsign_link::{FileId, Space};
 use super::Recogniser;
 use crate::explore::events::{handlers_in, keys_of};
 use crate::finding::{Delivery, Event, Finding, Part};
-use crate::machine::{Entries, Entry, Machine, Site, Value};
+use crate::machine::outside::result_of_provider;
+use crate::machine::{Entry, Machine, Site, Value};
 use crate::summary::{Scan, Spot};
 
 pub(super) struct Subscribers;
@@ -29,8 +30,7 @@ impl Recogniser for Subscribers {
             return Vec::new();
         };
         let (class, site) = (Value::Class(machine.code.container(lister)), Site::within(file));
-        let function = machine.declared(lister, &None);
-        let listed = machine.call(&function, Entries::default(), site, &None);
+        let listed = result_of_provider(machine, lister);
         let mut all = Vec::new();
         for (event, listeners) in subscriptions(machine, &listed) {
             let Some(topic) = keys_of(machine, &event).into_iter().next() else { continue };

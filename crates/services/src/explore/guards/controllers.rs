@@ -6,7 +6,8 @@ use roadsign_link::{DeclRef, Space};
 
 use super::MOST_NESTED;
 use super::names::names_in;
-use crate::machine::{Entries, Lazy, Machine, Site, Value};
+use crate::machine::outside::result_of_provider;
+use crate::machine::{Lazy, Machine, Site, Value};
 
 const ONLY: &str = "only";
 const EXCEPT: &str = "except";
@@ -18,22 +19,18 @@ pub(super) fn declared_for(
     declarer: &str,
     action: &str,
 ) -> Option<Vec<String>> {
-    let mut lister = |&it| machine.code.own_members(it, declarer, Space::Call).pop();
-    if let Some(lister) = lineage.iter().find_map(&mut lister) {
+    let lister =
+        lineage.iter().find_map(|&it| machine.code.own_members(it, declarer, Space::Call).pop());
+    if let Some(lister) = lister {
         return returned_by(machine, lister, action);
     }
     let mut names = Vec::new();
     for call in constructors_calls(machine, lineage) {
-        if is_call_of(machine, call, declarer) {
+        if machine.code.is_call_of(call, declarer) {
             names.extend(declared_at(machine, call, action)?);
         }
     }
     Some(names)
-}
-
-fn is_call_of(machine: &mut Machine<'_>, call: Site, name: &str) -> bool {
-    let facts = machine.code.facts(call.file);
-    facts.callee_name(call.expr).is_some_and(|it| facts.text(it) == name)
 }
 
 /// The calls of the nearest constructor, after those of each one above it that it runs.
@@ -54,9 +51,7 @@ fn constructors_calls(machine: &mut Machine<'_>, lineage: &[DeclRef]) -> Vec<Sit
 }
 
 fn returned_by(machine: &mut Machine<'_>, lister: DeclRef, action: &str) -> Option<Vec<String>> {
-    let function = machine.declared(lister, &None);
-    let list = machine.call(&function, Entries::default(), Site::within(lister.file), &None);
-    let Value::List(items) = list else { return None };
+    let Value::List(items) = result_of_provider(machine, lister) else { return None };
     let mut names = Vec::new();
     for item in machine.positionals(&items) {
         let made =
@@ -94,8 +89,7 @@ fn declared_at(machine: &mut Machine<'_>, site: Site, action: &str) -> Option<Ve
         let mut all = vec![given, machine.named(&arguments, limit)];
         all.extend(chained(machine, site, limit));
         let actions: Vec<_> = all.iter().flat_map(|it| machine.flatten(it)).collect();
-        let actions = actions.iter().filter(|it| !it.is_nothing()).map(Value::literal);
-        let actions: Vec<_> = actions.collect::<Option<_>>()?;
+        let actions: Vec<_> = actions.iter().map(Value::literal).collect::<Option<_>>()?;
         if !actions.is_empty() && actions.contains(&action) == (limit == EXCEPT) {
             return Some(Vec::new());
         }
@@ -111,7 +105,7 @@ fn chained<'a>(machine: &mut Machine<'a>, site: Site, name: &str) -> Option<Valu
         let member = machine.code.parent(inner)?;
         let Expr::Member(..) = machine.code.expr(member) else { return None };
         inner = machine.code.parent(member)?;
-        if is_call_of(machine, inner, name) {
+        if machine.code.is_call_of(inner, name) {
             return Some(Value::List(machine.arguments(inner, &None)));
         }
     }

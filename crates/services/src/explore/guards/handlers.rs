@@ -217,12 +217,8 @@ fn computes_its_guards(machine: &mut Machine<'_>, class: DeclRef, guards: &Guard
     guards.computed_by.iter().any(|name| {
         !machine.code.own_members(class, name, Space::Call).is_empty()
             || machine.code.constructors(class).into_iter().any(|constructor| {
-                let (facts, calls) =
-                    (machine.code.facts(constructor.file), machine.code.calls_in(constructor));
-                calls
-                    .iter()
-                    .filter_map(|it| facts.callee_name(it.expr))
-                    .any(|it| facts.text(it) == name)
+                let calls = machine.code.calls_in(constructor);
+                calls.into_iter().any(|call| machine.code.is_call_of(call, name))
             })
     })
 }

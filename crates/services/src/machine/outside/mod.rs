@@ -30,7 +30,7 @@ pub(super) fn injected_parameter<'a>(
 }
 
 /// What a function returns when a framework calls it.
-fn result_of_provider<'a>(machine: &mut Machine<'a>, provider: DeclRef) -> Value<'a> {
+pub(crate) fn result_of_provider<'a>(machine: &mut Machine<'a>, provider: DeclRef) -> Value<'a> {
     let function = machine.declared(provider, &None);
     machine.call(&function, Entries::default(), Site::within(provider.file), &None)
 }
